@@ -1,0 +1,201 @@
+// Package backoff computes the delays between retries. Reach for it when you
+// write the loop yourself or a host runs it; package retry has a ready loop.
+//
+//   - A [BackoffInterval] remembers its failures: time.Sleep(bi.Next()).
+//   - A [Policy] is the curve alone. It loads from text, and advances a [State]
+//     that you store.
+//   - A [Keyed] keeps one curve for each key, as a work queue needs.
+//   - A [Func] maps an attempt to a delay, for hosts that count attempts.
+package backoff
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/intervalok/intervalok/errwrap"
+	"github.com/intervalok/intervalok/internal/sleep"
+	"github.com/intervalok/intervalok/internal/span"
+)
+
+// A NextFunc returns the delay after a failure, given the state before it.
+// The result is kept in [0, cap].
+type NextFunc func(prev State) time.Duration
+
+// A ResetFunc returns the interval that a curve starts with.
+type ResetFunc func() time.Duration
+
+// A BackoffInterval hands out growing delays: call Next after each failure and
+// Reset after a success. It is safe for concurrent use. The zero value follows
+// the default [Policy].
+//
+// As a series it is its current [State], so intervalok.Earliest(nightly, bi)
+// reads "on schedule, and sooner after a failure".
+type BackoffInterval struct {
+	mu         sync.Mutex
+	next       NextFunc
+	reset      ResetFunc
+	cap        time.Duration
+	resetAfter time.Duration
+	state      State
+}
+
+// NewFullJitterBackoffInterval returns a backoff with [FullJitter], the usual
+// choice. It panics on a setting that [NewPolicy] refuses.
+func NewFullJitterBackoffInterval(base time.Duration, opts ...Option) *BackoffInterval {
+	return mustNew(FullJitter, base, opts)
+}
+
+// NewEqualJitterBackoffInterval returns a backoff with [EqualJitter].
+// It panics on a setting that [NewPolicy] refuses.
+func NewEqualJitterBackoffInterval(base time.Duration, opts ...Option) *BackoffInterval {
+	return mustNew(EqualJitter, base, opts)
+}
+
+// NewDecorrelatedBackoffInterval returns a backoff with [DecorrelatedJitter].
+// It panics on a setting that [NewPolicy] refuses.
+func NewDecorrelatedBackoffInterval(base time.Duration, opts ...Option) *BackoffInterval {
+	return mustNew(DecorrelatedJitter, base, opts)
+}
+
+// NewPercentJitterBackoffInterval returns a backoff with [PercentJitter].
+// It panics on a setting that [NewPolicy] refuses.
+func NewPercentJitterBackoffInterval(base time.Duration, opts ...Option) *BackoffInterval {
+	return mustNew(PercentJitter, base, opts)
+}
+
+func mustNew(s Strategy, base time.Duration, opts []Option) *BackoffInterval {
+	p, err := NewPolicy(s, base, opts...)
+	if err != nil {
+		panic(err)
+	}
+	return p.New()
+}
+
+// NewBackoffInterval returns a backoff with a curve of your own. Both funcs
+// run under its lock, and must not call it. With a nil reset, the starting
+// interval is the default base, 250 ms.
+//
+// Only [WithCap] and [WithResetAfter] have an effect, and there is no cap
+// unless one is given. It panics on a nil next or a bad setting.
+func NewBackoffInterval(next NextFunc, reset ResetFunc, opts ...Option) *BackoffInterval {
+	s := settings{cap: span.Max, multiplier: defaultMultiplier}
+	err := s.apply(opts)
+	switch {
+	case next == nil:
+		err = &settingError{"next func", "nil", "must be given"}
+	case s.cap <= 0:
+		err = &settingError{keyCap, fmt.Sprint(s.cap), "must be positive"}
+	}
+	if err != nil {
+		panic(err)
+	}
+	b := &BackoffInterval{next: next, reset: reset, cap: s.cap, resetAfter: s.resetAfter}
+	b.restart()
+	return b
+}
+
+// lock takes the lock, and sets up a zero value on its first use.
+func (b *BackoffInterval) lock() {
+	b.mu.Lock()
+	if b.next == nil {
+		b.next, b.cap = defaults.next, defaults.cap
+		b.restart()
+	}
+}
+
+func (b *BackoffInterval) restart() {
+	start := defaultBase
+	if b.reset != nil {
+		start = b.reset()
+	}
+	b.state = State{Interval: b.clamp(start)}
+}
+
+func (b *BackoffInterval) clamp(d time.Duration) time.Duration { return min(max(d, 0), b.cap) }
+
+// Next records a failure now, and returns the delay before the retry.
+func (b *BackoffInterval) Next() time.Duration { return b.NextAt(time.Now()) }
+
+// NextAt records a failure at t, and returns the delay before the retry.
+func (b *BackoffInterval) NextAt(t time.Time) time.Duration {
+	b.lock()
+	defer b.mu.Unlock()
+	if b.state.healed(t, b.resetAfter) {
+		b.restart()
+	}
+	b.state.fail(t, b.clamp(b.next(b.state)))
+	return b.state.Interval
+}
+
+// NextBackOff is Next under the name that cenkalti/backoff's BackOff interface
+// gives it. It never returns that package's Stop.
+func (b *BackoffInterval) NextBackOff() time.Duration { return b.Next() }
+
+// Reset records a success: the curve starts again.
+func (b *BackoffInterval) Reset() {
+	b.lock()
+	defer b.mu.Unlock()
+	b.restart()
+}
+
+// State returns a snapshot.
+func (b *BackoffInterval) State() State {
+	b.lock()
+	defer b.mu.Unlock()
+	return b.state
+}
+
+// Restore continues from a stored state. One with no failures is a Reset.
+func (b *BackoffInterval) Restore(s State) {
+	b.lock()
+	defer b.mu.Unlock()
+	if s.Attempt <= 0 {
+		b.restart()
+		return
+	}
+	b.state = s
+}
+
+// UntilNext is [State.UntilNext] on the current state.
+func (b *BackoffInterval) UntilNext(ref time.Time) time.Duration { return b.State().UntilNext(ref) }
+
+// SincePrev is [State.SincePrev] on the current state.
+func (b *BackoffInterval) SincePrev(ref time.Time) time.Duration { return b.State().SincePrev(ref) }
+
+// WrapError returns err as an [*errwrap.Error] with a snapshot of the state, or
+// nil if err is nil. It records nothing, so call Next first.
+func (b *BackoffInterval) WrapError(err error) error {
+	if err == nil {
+		return nil
+	}
+	s := b.State()
+	return &errwrap.Error{Err: err, Attempt: s.Attempt, Interval: s.Interval, RetryAt: s.RetryAt()}
+}
+
+// Sleep records a failure and waits out its delay. It returns ctx's error if
+// ctx ends first, and records nothing if ctx has ended already.
+func (b *BackoffInterval) Sleep(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return sleep.For(ctx, nil, b.Next())
+}
+
+// Ticker delivers a tick at once, and then one after each delay. A tick counts
+// as a failure as soon as it is received, and its delay starts then. The
+// channel closes when ctx ends; end ctx to release its goroutine.
+func (b *BackoffInterval) Ticker(ctx context.Context) <-chan time.Time {
+	ticks := make(chan time.Time)
+	go func() {
+		defer close(ticks)
+		for err := ctx.Err(); err == nil; err = b.Sleep(ctx) {
+			select {
+			case ticks <- time.Now():
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return ticks
+}

@@ -1,0 +1,138 @@
+package backoff
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/jitter"
+)
+
+// A Policy is a curve of delays, without any state. It is immutable and safe
+// to share. The zero value is the default: full jitter, from a base of 250 ms,
+// doubling up to a cap of 30 s.
+//
+// No delay is negative or above the cap, and the curve has no end: limits
+// belong to package retry.
+type Policy struct {
+	s settings // zero for the default, so that equal policies are ==
+}
+
+// NewPolicy returns the policy with that strategy and first interval. A base
+// of 0 means 250 ms. The error for a bad setting names its value.
+func NewPolicy(s Strategy, base time.Duration, opts ...Option) (Policy, error) {
+	return newPolicy(newSettings(s, base), opts)
+}
+
+// With returns a copy of p with the options applied, such as a source for a
+// policy that was read from text.
+func (p Policy) With(opts ...Option) (Policy, error) {
+	return newPolicy(*p.settings(), opts)
+}
+
+func newPolicy(s settings, opts []Option) (Policy, error) {
+	if err := s.apply(opts); err != nil || s == defaults {
+		return Policy{}, err
+	}
+	return Policy{s}, nil
+}
+
+func (p *Policy) settings() *settings {
+	if p.s.base == 0 {
+		return &defaults
+	}
+	return &p.s
+}
+
+// Delay draws the delay after the given attempt, which counts from 1. Only
+// [DecorrelatedJitter] uses prev, the delay before that attempt; pass 0 if
+// there was none.
+func (p Policy) Delay(attempt int, prev time.Duration) time.Duration {
+	return p.settings().delay(attempt, prev)
+}
+
+func (s *settings) delay(attempt int, prev time.Duration) time.Duration {
+	switch s.strategy {
+	case FullJitter:
+		return jitter.Full(s.interval(attempt), s.source)
+	case EqualJitter:
+		return jitter.Equal(s.interval(attempt), s.source)
+	case PercentJitter:
+		return jitter.Percent(s.interval(attempt), s.randomizer, s.cap, s.source)
+	case DecorrelatedJitter:
+		return jitter.Decorrelated(s.base, prev, s.cap, s.source)
+	default:
+		return s.interval(attempt)
+	}
+}
+
+func (s *settings) interval(attempt int) time.Duration {
+	steps := uint(max(attempt, 1) - 1)
+	if s.multiplier == 2 {
+		return min(span.Doubled(s.base, steps), s.cap)
+	}
+	return min(span.Scale(s.base, math.Pow(s.multiplier, float64(steps))), s.cap)
+}
+
+// Range returns the shortest and the longest delay that can follow the given
+// attempt, whatever the delays before it.
+func (p Policy) Range(attempt int) (lo, hi time.Duration) {
+	s := p.settings()
+	d := s.interval(attempt)
+	switch s.strategy {
+	case FullJitter:
+		return 1, d
+	case EqualJitter:
+		return d - d/2, d
+	case PercentJitter:
+		return span.Window(d, span.Percent(d, s.randomizer), s.cap)
+	case DecorrelatedJitter:
+		hi = span.Times(s.base, 3)
+		for i := 1; i < attempt && hi < s.cap; i++ {
+			hi = span.Times(hi, 3)
+		}
+		return s.base, min(hi, s.cap)
+	default:
+		return d, d
+	}
+}
+
+// Advance returns the state that follows s after a failure at t. The zero
+// State is the start of the curve.
+func (p Policy) Advance(s State, t time.Time) State {
+	if s.Attempt <= 0 || s.healed(t, p.s.resetAfter) {
+		s = State{}
+	}
+	s.fail(t, p.settings().next(s))
+	return s
+}
+
+// next is the policy's NextFunc.
+func (s *settings) next(prev State) time.Duration {
+	return s.delay(prev.nextAttempt(), prev.Interval)
+}
+
+// Func returns the policy as a [Func]. A Func isn't told the previous delay,
+// so for [DecorrelatedJitter] each call draws a history of its own.
+func (p Policy) Func() Func {
+	// Past this many draws, the decorrelated walk has forgotten where it began.
+	const longestHistory = 1000
+	s := p.settings()
+	return func(_ context.Context, attempt uint) time.Duration {
+		var prev time.Duration
+		if s.strategy == DecorrelatedJitter {
+			for i := uint(1); i < min(attempt, longestHistory); i++ {
+				prev = s.delay(int(i), prev)
+			}
+		}
+		return s.delay(int(min(attempt, math.MaxInt)), prev)
+	}
+}
+
+// New returns a [BackoffInterval] at the start of the policy's curve.
+func (p Policy) New() *BackoffInterval {
+	s := p.settings()
+	reset := func() time.Duration { return s.base }
+	return NewBackoffInterval(s.next, reset, WithCap(s.cap), WithResetAfter(s.resetAfter))
+}

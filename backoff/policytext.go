@@ -1,0 +1,143 @@
+package backoff
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/intervalok/intervalok/internal/span"
+)
+
+const maxPolicyText = 4096
+
+// A ParseError is a fault in a policy's text.
+type ParseError struct {
+	Text   string
+	Offset int // in bytes, of the failing part of Text
+	reason string
+}
+
+// Error names the failing part and says what would be right.
+func (e *ParseError) Error() string { return "backoff: " + e.reason }
+
+// policyWord matches a word and any "=value" after it. Spaces may surround
+// the sign, and may be of any kind.
+var policyWord = regexp.MustCompile(strings.ReplaceAll(`([^ =]+|=)(?:[ ]*=[ ]*([^ ]*))?`, " ", `\s\v\x{85}\pZ`))
+
+// ParsePolicy reads text such as "full base=500ms cap=1m multiplier=2": a
+// strategy's name and any of the keys base, cap, multiplier, randomizer and
+// reset-after, in any order and letter case. What is left out takes its
+// default. Text over 4 KiB is refused. The error is a [*ParseError].
+func ParsePolicy(text string) (Policy, error) {
+	if len(text) > maxPolicyText {
+		return Policy{}, &ParseError{text, maxPolicyText, fmt.Sprintf("policy of %d bytes: must be at most %d", len(text), maxPolicyText)}
+	}
+	type place struct {
+		offset int
+		word   string
+	}
+	fail := func(at place, want string) (Policy, error) {
+		return Policy{}, &ParseError{text, at.offset, fmt.Sprintf("%q in policy %q: %s", at.word, text, want)}
+	}
+
+	var draft policyDraft
+	seen := map[string]place{}
+	for _, m := range policyWord.FindAllStringSubmatchIndex(text, -1) {
+		at := place{m[0], text[m[0]:m[1]]}
+		key, value := keyStrategy, at.word
+		if m[4] >= 0 {
+			key, value = strings.ToLower(text[m[2]:m[3]]), text[m[4]:m[5]]
+		}
+		if key == "reset_after" || key == "resetafter" {
+			key = keyResetAfter
+		}
+		if err := draft.set(key, value); err != nil {
+			return fail(at, err.Error())
+		}
+		if _, twice := seen[key]; twice {
+			return fail(at, "the "+key+" is given twice")
+		}
+		seen[key] = at
+	}
+	if len(seen) == 0 {
+		return Policy{}, &ParseError{text, 0, `empty policy: write one such as "full base=500ms cap=1m"`}
+	}
+	p, err := NewPolicy(draft.strategy, draft.base, draft.opts...)
+	if bad, ok := errors.AsType[*settingError](err); ok {
+		return fail(seen[bad.key], "the "+bad.key+" "+bad.want)
+	}
+	return p, err
+}
+
+// A policyDraft collects the arguments for NewPolicy.
+type policyDraft struct {
+	strategy Strategy
+	base     time.Duration
+	opts     []Option
+}
+
+func (p *policyDraft) set(key, value string) error {
+	d, notDuration := span.Parse(value)
+	switch key {
+	case keyStrategy:
+		if p.strategy.UnmarshalText([]byte(value)) != nil {
+			return fmt.Errorf("must be key=value or a strategy (%s)", strings.Join(strategyNames, ", "))
+		}
+	case keyBase:
+		p.base = d
+		return notDuration
+	case keyCap:
+		p.opts = append(p.opts, WithCap(d))
+		return notDuration
+	case keyResetAfter:
+		p.opts = append(p.opts, WithResetAfter(d))
+		return notDuration
+	case keyMultiplier:
+		f, err := strconv.ParseFloat(value, 64)
+		if err != nil {
+			return errors.New("must be a number such as 1.5")
+		}
+		p.opts = append(p.opts, WithMultiplier(f))
+	case keyRandomizer:
+		n, err := strconv.Atoi(strings.TrimSuffix(value, "%"))
+		if err != nil {
+			return errors.New("must be a whole percentage, 0 to 100")
+		}
+		p.opts = append(p.opts, WithRandomizer(n))
+	default:
+		return errors.New("unknown key: must be base, cap, multiplier, randomizer or reset-after")
+	}
+	return nil
+}
+
+// String returns the text that [ParsePolicy] reads. It spells out every
+// setting that the strategy uses.
+func (p Policy) String() string {
+	s := p.settings()
+	text := fmt.Sprintf("%v %s=%s %s=%s", s.strategy, keyBase, span.Exact(s.base), keyCap, span.Exact(s.cap))
+	if s.strategy != DecorrelatedJitter || s.multiplier != defaultMultiplier {
+		text += fmt.Sprintf(" %s=%v", keyMultiplier, s.multiplier)
+	}
+	if s.strategy == PercentJitter || s.randomizer != defaultRandomizer {
+		text += fmt.Sprintf(" %s=%d", keyRandomizer, s.randomizer)
+	}
+	if s.resetAfter != 0 {
+		text += fmt.Sprintf(" %s=%s", keyResetAfter, span.Exact(s.resetAfter))
+	}
+	return text
+}
+
+// MarshalText returns the same text as String.
+func (p Policy) MarshalText() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalText is [ParsePolicy]. On an error it leaves p as it was.
+func (p *Policy) UnmarshalText(text []byte) error {
+	parsed, err := ParsePolicy(string(text))
+	if err == nil {
+		*p = parsed
+	}
+	return err
+}

@@ -1,0 +1,70 @@
+package intervalok
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"time"
+
+	"github.com/intervalok/intervalok/internal/span"
+)
+
+// Every returns the series of anchor and every multiple of d before and after
+// it. It panics unless d is positive.
+func Every(d time.Duration, anchor time.Time) Series {
+	if d <= 0 {
+		panic(fmt.Errorf("intervalok: Every(%v): the period must be positive", d))
+	}
+	return every{period: d, anchorPhase: sinceEpoch(anchor, d)}
+}
+
+type every struct{ period, anchorPhase time.Duration }
+
+// sinceEpoch returns t's Unix time in nanoseconds modulo d. That time needs
+// more than 64 bits outside the years 1678 to 2262.
+func sinceEpoch(t time.Time, d time.Duration) time.Duration {
+	seconds := modulo(time.Duration(t.Unix()), d)
+	hi, lo := nanoseconds(uint64(seconds), uint64(t.Nanosecond()))
+	return time.Duration(bits.Rem64(hi, lo, uint64(d)))
+}
+
+// nanoseconds returns the two halves of seconds*1e9 + extra.
+func nanoseconds(seconds, extra uint64) (hi, lo uint64) {
+	hi, lo = bits.Mul64(seconds, 1e9)
+	lo, carry := bits.Add64(lo, extra, 0)
+	return hi + carry, lo
+}
+
+func modulo(a, d time.Duration) time.Duration {
+	if a %= d; a < 0 {
+		a += d
+	}
+	return a
+}
+
+// phase returns the time since the last occurrence at or before t.
+func (e every) phase(t time.Time) time.Duration {
+	return modulo(sinceEpoch(t, e.period)-e.anchorPhase, e.period)
+}
+
+func (e every) UntilNext(ref time.Time) time.Duration {
+	return min(e.period-e.phase(ref), span.Far)
+}
+
+func (e every) SincePrev(ref time.Time) time.Duration {
+	if p := e.phase(ref); p > 0 {
+		return p
+	}
+	return min(e.period, span.Far)
+}
+
+func (e every) Count(from, to time.Time) int {
+	from = from.Add(-e.phase(from))
+	to = to.Add(-time.Duration(from.Nanosecond()))
+	hi, lo := nanoseconds(uint64(to.Unix()-from.Unix()), uint64(to.Nanosecond()))
+	if hi >= uint64(e.period) {
+		return math.MaxInt
+	}
+	n, _ := bits.Div64(hi, lo, uint64(e.period))
+	return int(min(n, math.MaxInt))
+}

@@ -1,0 +1,46 @@
+package span
+
+import (
+	"errors"
+	"strings"
+	"time"
+)
+
+var errNotDuration = errors.New("must be a duration with a unit (ns, us, ms, s, m or h), such as 500ms or 1h30m")
+
+// Parse is time.ParseDuration in any letter case. Its error says what would
+// be right, and leaves it to the caller to name the value.
+func Parse(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(text)))
+	if err != nil {
+		return 0, errNotDuration
+	}
+	return d, nil
+}
+
+// Exact writes d as Duration.String does, less the trailing zero units: "1m".
+func Exact(d time.Duration) string {
+	s := d.String()
+	if strings.HasSuffix(s, "m0s") {
+		s = s[:len(s)-2]
+	}
+	if strings.HasSuffix(s, "h0m") {
+		s = s[:len(s)-2]
+	}
+	return s
+}
+
+// Rough writes d for a message, without the digits that jitter makes up.
+func Rough(d time.Duration) string {
+	switch {
+	case d > Max-time.Second:
+		return "over 292 years"
+	case d >= time.Minute:
+		d = d.Round(time.Second)
+	case d >= 10*time.Millisecond:
+		d = d.Round(time.Millisecond)
+	case d >= 10*time.Microsecond:
+		d = d.Round(time.Microsecond)
+	}
+	return Exact(d)
+}
