@@ -1,0 +1,108 @@
+package intervalok_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	robfig "github.com/robfig/cron/v3"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/cron"
+)
+
+// t0 is shortly before a fold in Berlin.
+var t0 = time.Date(2026, 10, 25, 0, 0, 0, 0, time.UTC)
+
+func implementations(t *testing.T) map[string]intervalok.Series {
+	spec, err := robfig.ParseStandard("TZ=Europe/Berlin 30 2 * * *")
+	if err != nil {
+		t.Fatal(err)
+	}
+	failed := backoff.NewEqualJitterBackoffInterval(time.Hour)
+	failed.NextAt(t0)
+	nightly := cron.MustParse("TZ=Europe/Berlin 30 2 * * *")
+	hourly := intervalok.Every(time.Hour, t0)
+	return map[string]intervalok.Series{
+		"Every":             intervalok.Every(97*time.Minute+1, time.Time{}),
+		"Every, longest":    intervalok.Every(intervalok.Never, t0),
+		"At":                intervalok.At(t0.Add(time.Hour), t0, t0, t0.AddDate(900, 0, 0), t0.AddDate(-900, 0, 0)),
+		"At, empty":         intervalok.At(),
+		"Earliest":          intervalok.Earliest(nightly, hourly, intervalok.Every(90*time.Minute, t0), failed),
+		"Earliest, empty":   intervalok.Earliest(),
+		"Between":           intervalok.Between(hourly, t0, t0.Add(5*time.Hour)),
+		"Between, open":     intervalok.Between(nightly, t0, time.Time{}),
+		"Between, backward": intervalok.Between(hourly, t0.Add(time.Hour), t0),
+		"Offset":            intervalok.Offset(nightly, -90*time.Second),
+		"Offset, smallest":  intervalok.Offset(hourly, -intervalok.Never-1),
+		"cron":              nightly,
+		"cron, wild":        cron.MustParse("TZ=Europe/Berlin */20 * * * *"),
+		"cron, one year":    cron.MustParse("0 0 0 * * * 2026"),
+		"cron, never":       cron.MustParse("0 0 30 2 *"),
+		"cron, @every":      cron.MustParse("@every 50m"),
+		"cron, nil":         (*cron.Schedule)(nil),
+		"robfig, fields":    cron.FromSchedule(spec),
+		"robfig, delay":     cron.FromSchedule(robfig.Every(time.Hour)),
+		"robfig, other":     cron.FromSchedule(intervalok.AsSchedule(hourly)),
+		"backoff, fresh":    backoff.NewFullJitterBackoffInterval(0),
+		"backoff, failed":   failed,
+		"backoff.State":     backoff.State{Attempt: 2, Interval: 40 * time.Minute, FailedAt: t0},
+	}
+}
+
+func TestSeriesContract(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	refs := []time.Time{t0, t0.Add(-1), t0.Add(1), t0.AddDate(-2000, 0, 0), t0.AddDate(7000, 0, 0), time.Unix(-1, 5).UTC()}
+	for range 50 {
+		refs = append(refs, t0.Add(time.Duration(rng.Int64N(int64(48*time.Hour)))-24*time.Hour))
+	}
+	for name, s := range implementations(t) {
+		t.Run(name, func(t *testing.T) {
+			for _, ref := range refs {
+				checkContract(t, s, ref)
+			}
+		})
+	}
+}
+
+func checkContract(t *testing.T, s intervalok.Series, ref time.Time) {
+	until, since := s.UntilNext(ref), s.SincePrev(ref)
+	if until <= 0 || since <= 0 || until != s.UntilNext(ref) || since != s.SincePrev(ref) {
+		t.Fatalf("at %v: answers %v and %v must be positive, and the same when asked again", ref, until, since)
+	}
+	next, hasNext := intervalok.Next(s, ref)
+	prev, hasPrev := intervalok.Prev(s, ref)
+	if hasNext != (until != intervalok.Never) || hasNext && min(next.Sub(ref), intervalok.Never-1) != until {
+		t.Fatalf("at %v: Next is %v, but UntilNext is %v", ref, next, until)
+	}
+	if hasPrev != (since != intervalok.Never) || hasPrev && min(ref.Sub(prev), intervalok.Never-1) != since {
+		t.Fatalf("at %v: Prev is %v, but SincePrev is %v", ref, prev, since)
+	}
+	// Each direction sees what the other found, and nothing in between.
+	if back, _ := intervalok.Prev(s, next); hasNext && (s.SincePrev(next.Add(1)) != 1 || back.After(ref)) {
+		t.Fatalf("at %v: looking back disagrees about %v", ref, next)
+	}
+	if on, ok := intervalok.Next(s, prev); hasPrev && (s.UntilNext(prev.Add(-1)) != 1 || ok && on.Before(ref)) {
+		t.Fatalf("at %v: looking forward disagrees about %v", ref, prev)
+	}
+
+	end := ref.Add(30 * time.Hour)
+	var forward, backward []time.Time
+	for o := range intervalok.Forward(s, ref) {
+		if o.After(end) {
+			break
+		}
+		forward = append(forward, o)
+	}
+	for o := range intervalok.Backward(s, end.Add(1)) {
+		if !o.After(ref) {
+			break
+		}
+		backward = slices.Insert(backward, 0, o)
+	}
+	if n := intervalok.Count(s, ref, end); n != len(forward) || !slices.EqualFunc(forward, backward, time.Time.Equal) {
+		t.Fatalf("after %v: Count is %d, Forward %v and Backward %v", ref, n, forward, backward)
+	}
+}

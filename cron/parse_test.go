@@ -1,0 +1,195 @@
+package cron_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/intervalok/intervalok/cron"
+)
+
+func TestSyntax(t *testing.T) {
+	tests := []struct {
+		dialect      cron.Dialect
+		expr, sameAs string
+	}{
+		{cron.Standard, "5/20 * * * *", "5,25,45 * * * *"},
+		{cron.Standard, "0 22-5/3 * * *", "0 22,1,4 * * *"},
+		{cron.Standard, "0 0 30-3/2 * *", "0 0 30,1,3 * *"},
+		{cron.Standard, "0 0 * * FRI-TUE/2", "0 0 * * 5,0,2"},
+		{cron.Standard, "0 0 * * 7-2", "0 0 * * 0,1,2"},
+		{cron.Standard, "0 0 * * 7-7", "0 0 * * 0"},
+		{cron.Standard, "0 0 * * 0-7", "0 0 * * *"},
+		{cron.Standard, "0 0 * * fridayl", "0 0 * * 5#L"},
+		{cron.Standard, "0 0 1-31 * MON", "0 0 * * *"},
+		{cron.Standard, "0 0 ? * ?", "0 0 * * *"},
+		{cron.Standard, "*/99999999999999999999999 0 * * *", "0 0 * * *"},
+		{cron.Standard, "cron_tz=america/new_york\t@WEEKLY\n", "CRON_TZ=America/New_York 0 0 * * 0"},
+		{cron.Standard, "@Every\t1H30M ", "@every 90m"},
+		{cron.Standard, "@hourly", "0 * * * *"},
+		{cron.Kubernetes, " @Daily\r\n", "@daily"},
+		{cron.Kubernetes, "@every 1500ms", "@every 1s"},
+		{cron.Kubernetes, "0 0 */2 * 3", "0 0 1-31/2 * 3"},
+		{cron.Quartz, "0 0 12 ? * 1", "0 12 * * SUN"},
+		{cron.Quartz, "0 0 12 ? * L", "0 12 * * SAT"},
+		{cron.Quartz, "0 0 12 ? * 6#3 2026/2", "0 0 12 * * FRI#3 2026-2198/2"},
+		{cron.EventBridge, " CRON ( 0 12 ? * 2-6 * ) ", "0 12 * * MON-FRI"},
+		{cron.EventBridge, "0 12 L * ? *", "0 12 L * *"},
+		{cron.EventBridge, "Rate( 5  Minutes )", "@every 5m"},
+		{cron.EventBridge, "rate(1 day)", "@every 24h"},
+	}
+	for _, tt := range tests {
+		t.Run(tt.expr, func(t *testing.T) {
+			sameInstants(t, cron.MustParse(tt.expr, cron.WithDialect(tt.dialect)), cron.MustParse(tt.sameAs))
+		})
+	}
+}
+
+func TestZoneNamesInAnyCase(t *testing.T) {
+	for _, file := range goZones().File {
+		s, err := cron.Parse("TZ=" + strings.ToUpper(file.Name) + " @daily")
+		if err != nil || s.Location().String() != file.Name {
+			t.Errorf("%s: got %v, %v", file.Name, s.Location(), err)
+		}
+	}
+}
+
+func TestParseErrors(t *testing.T) {
+	tests := []struct {
+		dialect           cron.Dialect
+		expr, field, says string // a ^ in expr marks the offset
+	}{
+		{cron.Standard, "^61 * * * *", "minute", `cron: minute "61" in "61 * * * *": must be 0 to 59`},
+		{cron.Standard, "  TZ=UTC\u00a00 1,2-^24 * * *", "hour", "0 to 23"},
+		{cron.Standard, "^60 0 0 * * *", "second", "0 to 59"},
+		{cron.Standard, "0 0 ^0 * *", "day-of-month", "1 to 31"},
+		{cron.Standard, "0 0 * ^JANU *", "month", "JAN to DEC"},
+		{cron.Standard, "0 0 * * ^8", "day-of-week", "0 to 7"},
+		{cron.Standard, "0 0 * * ^L", "day-of-week", "FRIL"},
+		{cron.Standard, "0 0 * * ^5#6", "day-of-week", "1 to 5"},
+		{cron.Standard, "0 0 ^L-31 * *", "day-of-month", "up to 30"},
+		{cron.Standard, "0 0 ^1-5W * *", "day-of-month", "single day"},
+		{cron.Standard, "0 ^5- * * *", "hour", "missing"},
+		{cron.Standard, "0 0 0 1 1 * ^26", "year", "1970 to 9999"},
+		{cron.Standard, "0 0 0 1 1 * ^2030-2026", "year", "forward"},
+		{cron.Standard, "^H(5) * * * *", "minute", "H(a-b)"},
+		{cron.Standard, "0 0 ^H(29-31) * *", "day-of-month", "1 to 28"},
+		{cron.Standard, "0 0 0 1 1 * 2030 ^5", "", "found 8 fields"},
+		{cron.Standard, "0 9 * *^", "", "found 4 fields"},
+		{cron.Standard, "TZ=^Europe 0 0 * * *", "zone", "unknown zone"},
+		{cron.Standard, "TZ=UTC ^CRON_TZ=UTC @daily", "", "twice"},
+		{cron.Standard, "^TZ = UTC @daily", "", "no spaces"},
+		{cron.Standard, "^MAILTO=me @daily", "", "unknown prefix"},
+		{cron.Standard, "^@never", "", "@daily"},
+		{cron.Standard, "@every ^90", "", "unit"},
+		{cron.Standard, "@every ^0s", "", "positive"},
+		{cron.Standard, "^cron(0 12 * * ? *)", "second", "EventBridge"},
+		{cron.Standard, "rate(5 minutes)^", "", "EventBridge"},
+		{cron.Standard, "^“0 9 * * *”", "", "quotes"},
+		{cron.Standard, "^'@daily'", "", "quotes"},
+		{cron.Standard, "0 9^−17 * * *", "hour", "typographic dash"},
+		{cron.Standard, "0 9 * * * ^root cd / && run-parts /etc/cron.daily", "", "command"},
+		{cron.Standard, "0 9 * * * ^backup", "day-of-week", "command"},
+		{cron.Standard, "@daily ^./backup.sh", "", "command"},
+		{cron.Standard, "@every 1h ^backup", "", "command"},
+		{cron.Kubernetes, "TZ=UTC^", "", "empty"},
+		{cron.Kubernetes, "0 0 * * ^7", "day-of-week", "0 to 6"},
+		{cron.Kubernetes, "0 0 ^L * *", "day-of-month", "Standard dialect"},
+		{cron.Kubernetes, "0 0 0 * * ^*", "", "found 6 fields"},
+		{cron.Kubernetes, "^@reboot", "", "event"},
+		{cron.Kubernetes, "DIALECT=quartz 0 0 0 * ^* ?", "", "found 7 fields"},
+		{cron.Quartz, "0 0 12 * * ^*", "day-of-week", "must be ?"},
+		{cron.Quartz, "0 0 12 ? * ^?", "day-of-week", "must be ?"},
+		{cron.Quartz, "0 0 12 ? * ^0", "day-of-week", "1 to 7"},
+		{cron.Quartz, "0 ^H 12 ? * 1", "minute", "Standard"},
+		{cron.Quartz, "^@daily", "", "no descriptors"},
+		{cron.EventBridge, "cron(0 12 * * ? ^2200)", "year", "1970 to 2199"},
+		{cron.EventBridge, "cron(0 12 * * ?^)", "", "found 5 fields"},
+		{cron.EventBridge, "rate(^0 minutes)", "", "positive"},
+		{cron.EventBridge, "rate(5 ^seconds)", "", "minutes, hours or days"},
+		{cron.EventBridge, "rate(^999999 days)", "", "292 years"},
+	}
+	for _, tt := range tests {
+		expr, offset := strings.Replace(tt.expr, "^", "", 1), strings.Index(tt.expr, "^")
+		_, err := cron.Parse(expr, cron.WithDialect(tt.dialect), cron.WithHashKey("job"))
+		e, ok := errors.AsType[*cron.ParseError](err)
+		if !ok || e.Expr != expr || e.Field != tt.field || e.Offset != offset || !strings.Contains(e.Error(), tt.says) {
+			t.Errorf("%v %q: got %#v", tt.dialect, tt.expr, err)
+		}
+	}
+}
+
+func TestLengthLimit(t *testing.T) {
+	longest := strings.Repeat("1,", 2043) + "10 * * * *"
+	s, err := cron.Parse(longest, cron.WithLocation(time.UTC))
+	if err != nil {
+		t.Fatal(err)
+	}
+	roundTrip(t, s)
+	for _, d := range allDialects {
+		if _, err := cron.Parse(longest+" ", cron.WithDialect(d)); err == nil || len(err.Error()) > 200 || !strings.Contains(err.Error(), "4096") {
+			t.Errorf("%v: got %v", d, err)
+		}
+	}
+}
+
+func TestBadOptions(t *testing.T) {
+	for _, opt := range []cron.Option{cron.WithDialect(9), cron.WithGap(9), cron.WithFold(9)} {
+		if _, err := cron.Parse("@daily", opt); err == nil || !strings.Contains(err.Error(), "9") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	tests := []struct {
+		dialect    cron.Dialect
+		expr, says string
+	}{
+		{cron.Standard, "0 0 30 2 *", "never fires"},
+		{cron.Standard, "0 0 0 29 2 * 2026-2027", "never fires"},
+		{cron.Standard, "TZ=Europe/Berlin 0 * 2 29 3 * 2026", "never fires"},
+		{cron.Standard, "*/90 * * * *", `minute "*/90"`},
+		{cron.Standard, "0 0 13 * 5", "either"},
+		{cron.Standard, "0 0 */2 * 5", "must match both"},
+		{cron.Standard, "0 0 12 ? * 2-6", "Quartz"},
+		{cron.Kubernetes, "0 */25 * * *", `hour "*/25"`},
+		{cron.Kubernetes, "0 0 */2 * 5", "either"},
+		{cron.Kubernetes, ", * * * *", "never fires"},
+		{cron.EventBridge, "cron(0/75 * * * ? *)", `minute "0/75"`},
+		{cron.Standard, "*/60 * * * *", ""},
+		{cron.Standard, "0 0 13 * +5", ""},
+		{cron.Standard, "0 0 12 ? * FRI#3", ""},
+		{cron.Standard, "0 12 ? * 5", ""},
+		{cron.Standard, "@daily", ""},
+		{cron.Standard, "@every 1h", ""},
+		{cron.Quartz, "0 0 12 ? * 2-6", ""},
+	}
+	for _, tt := range tests {
+		warnings := cron.MustParse(tt.expr, cron.WithDialect(tt.dialect)).Warnings()
+		_, err := cron.Parse(tt.expr, cron.WithDialect(tt.dialect), cron.Strict())
+		if tt.says == "" && (warnings != nil || err != nil) ||
+			tt.says != "" && (len(warnings) != 1 || !strings.Contains(warnings[0].String(), tt.says) || !strings.Contains(fmt.Sprint(err), tt.says)) {
+			t.Errorf("%v %q: got %v, and under Strict %v", tt.dialect, tt.expr, warnings, err)
+		}
+	}
+}
+
+func TestHashSpreadsWithinItsRange(t *testing.T) {
+	minutes, hours, days, weekdays := map[int]bool{}, map[int]bool{}, map[int]bool{}, map[time.Weekday]bool{}
+	ref := at("2026-01-01T00:00:00Z").Add(-1)
+	for i := range 1000 {
+		key := cron.WithHashKey(fmt.Sprint("job-", i))
+		next := cron.MustParse("H H(22-1) H * *", key).Next(ref)
+		minutes[next.Minute()], hours[next.Hour()], days[next.Day()] = true, true, true
+		weekdays[cron.MustParse("0 0 * * H", key).Next(ref).Weekday()] = true
+		if s := cron.MustParse("H/15 * * * *", key); s.Count(ref, ref.Add(time.Hour)) != 4 || s.Next(ref).Minute() >= 15 {
+			t.Fatalf("H/15 gave: %s", s.Describe())
+		}
+	}
+	if len(minutes) != 60 || len(hours) != 4 || !hours[22] || !hours[1] || len(days) != 28 || !days[1] || !days[28] || len(weekdays) != 7 {
+		t.Errorf("minutes %v, hours %v, days %v, weekdays %v", minutes, hours, days, weekdays)
+	}
+}

@@ -1,0 +1,111 @@
+package cron
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	robfig "github.com/robfig/cron/v3"
+
+	"github.com/intervalok/intervalok"
+)
+
+// A Parser is a ScheduleParser for robfig/cron's WithParser option, so that
+// its runner keeps this package's times. The zero value reads [Standard].
+type Parser struct{ opts []Option }
+
+// NewParser returns a Parser that applies opts to every expression.
+func NewParser(opts ...Option) Parser { return Parser{append([]Option(nil), opts...)} }
+
+// Parse is this package's [Parse]. The result is a [*Schedule].
+func (p Parser) Parse(expr string) (robfig.Schedule, error) {
+	s, err := Parse(expr, p.opts...)
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// FromSchedule returns a robfig/cron schedule as a series.
+//
+// One that robfig parsed from fields goes through this package's search, under
+// the rules of the [Kubernetes] dialect. A constant delay counts from the Unix
+// epoch: counted from the reference, it would never come due when polled. For
+// any other, SincePrev is a search over Next, of at most 130 calls, which looks
+// back 292 years.
+func FromSchedule(s robfig.Schedule) intervalok.Series {
+	if series, ok := s.(intervalok.Series); ok {
+		return series
+	}
+	own := &Schedule{dialect: Kubernetes}
+	own.gap, own.fold = Kubernetes.transitionRules(false)
+	if s == nil || own.adopt(s, time.Time{}) {
+		return own
+	}
+	return forwardOnly(s.Next)
+}
+
+// adopt takes over the meaning of r, if it is one of robfig's own types.
+func (s *Schedule) adopt(r robfig.Schedule, anchor time.Time) bool {
+	switch r := r.(type) {
+	case *robfig.SpecSchedule:
+		const star = 1 << 63 // robfig's mark on a field that holds * or ?
+		s.cal = calendar{
+			second: r.Second & allSixty, minute: r.Minute & allSixty, hour: r.Hour & allHours,
+			days: daySet{
+				day:     uint32(r.Dom >> 1 & allDays),
+				month:   uint16(r.Month >> 1 & allMonths),
+				weekday: uint8(r.Dow & allWeekdays),
+				either:  (r.Dom|r.Dow)&star == 0,
+			},
+		}
+		s.cal.prepare()
+		if r.Location != time.Local { // which, to robfig, means the reference's zone
+			s.loc = r.Location
+		}
+	case robfig.ConstantDelaySchedule:
+		s.every = newInterval(cmp.Or(max(r.Delay, 0), time.Second), anchor)
+	case *robfig.ConstantDelaySchedule:
+		return s.adopt(*r, anchor)
+	default:
+		return false
+	}
+	return true
+}
+
+// kubernetes has robfig read a body. That never gets to see a zone prefix,
+// which it panics on when nothing follows.
+func (p *parser) kubernetes(body word) *ParseError {
+	text := body.text
+	if body.startsWith('@') {
+		text = strings.ToLower(strings.Join(strings.Fields(text), " "))
+	}
+	r, err := robfig.ParseStandard(text)
+	if err != nil {
+		return locateRefusal(body, err)
+	}
+	p.s.adopt(r, p.anchor)
+	return nil
+}
+
+// locateRefusal finds the part of body that robfig refused, since its errors
+// name no field.
+func locateRefusal(body word, refusal error) *ParseError {
+	if body.startsWith('@') {
+		standard := parser{s: new(Schedule)}
+		return cmp.Or(standard.descriptor(body), fault("", body, refusal.Error()))
+	}
+	var words layout
+	if err := words.read(body, Kubernetes); err != nil {
+		return err
+	}
+	for at := atMinute; at <= atWeekday; at++ {
+		alone := []string{"*", "*", "*", "*", "*"}
+		alone[at-atMinute] = words[at].text
+		if _, err := robfig.ParseStandard(" " + strings.Join(alone, " ")); err != nil {
+			f := Kubernetes.field(at)
+			return fault(f.name, words[at], f.limits()+", in ranges that run forward ("+err.Error()+")")
+		}
+	}
+	return fault("", body, refusal.Error())
+}
