@@ -1,0 +1,44 @@
+package retry
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// The causes for which a loop gives up, besides its context's error.
+var (
+	ErrPermanent         = errors.New("the error is permanent")
+	ErrExhausted         = errors.New("no attempts left")
+	ErrMaxElapsedTime    = errors.New("the next attempt would pass the limit on elapsed time")
+	ErrBudget            = errors.New("the retry budget is spent")
+	ErrRetryAfterTooLong = errors.New("the server asked for too long a wait")
+)
+
+// An Error says why a loop gave up, and what last failed. errors.Is and
+// errors.As match either.
+type Error struct {
+	LastErr  error // the last error that an attempt returned; nil if none did
+	Cause    error // one of this package's Err values, or the context's error
+	Attempts int
+	Elapsed  time.Duration
+}
+
+// Error reads like "retry: stopped after 3 attempts (no attempts left): EOF".
+func (e *Error) Error() string {
+	attempts := "attempts"
+	if e.Attempts == 1 {
+		attempts = "attempt"
+	}
+	text := fmt.Sprintf("retry: stopped after %d %s (%v)", e.Attempts, attempts, e.Cause)
+	if e.LastErr != nil {
+		text += ": " + e.LastErr.Error()
+	}
+	return text
+}
+
+// Unwrap returns LastErr and Cause.
+func (e *Error) Unwrap() []error {
+	return slices.DeleteFunc([]error{e.LastErr, e.Cause}, func(err error) bool { return err == nil })
+}

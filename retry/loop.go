@@ -1,0 +1,181 @@
+package retry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/internal/sleep"
+	"github.com/intervalok/intervalok/internal/span"
+)
+
+// A loop is one call of Do or Wait.
+type loop struct {
+	settings
+	polling bool
+
+	started  time.Duration // on the stopwatch
+	origin   time.Time     // the stopwatch's zero on a user's clock
+	attempts int
+	lastErr  error
+	position backoff.State
+}
+
+type workFunc = func(context.Context) (done bool, err error)
+
+func (l *loop) run(ctx context.Context, opts []Option, work workFunc) error {
+	if len(opts) > 0 {
+		if err := l.configure(opts); err != nil {
+			return err
+		}
+	}
+	l.started = l.stopwatch()
+	var delay time.Duration
+	if l.delayFirst {
+		delay = l.advance(ctx).Interval
+		if cause := l.noTimeFor(ctx, delay); cause != nil {
+			return l.giveUp(cause)
+		}
+	}
+	for sleep.For(ctx, l.clock, delay) == nil {
+		l.attempts++
+		done, timedOut, err := l.attempt(ctx, work)
+		if done {
+			if err == nil && l.budget != nil {
+				l.budget.earn()
+			}
+			return err
+		}
+		// The context's own error would only hide the failure before it.
+		if err != nil && (l.lastErr == nil || err != ctx.Err()) { //nolint:errorlint // A wrapped one says more.
+			l.lastErr = err
+		}
+		if ctx.Err() != nil {
+			break
+		}
+		var cause error
+		if delay, cause = l.plan(ctx, err, timedOut); cause != nil {
+			return l.giveUp(cause)
+		}
+		if l.notify != nil {
+			l.notify(err, l.attempts, delay)
+		}
+	}
+	return l.giveUp(contextError(ctx))
+}
+
+func (l *loop) attempt(ctx context.Context, work workFunc) (done, timedOut bool, err error) {
+	if l.attemptTimeout > 0 {
+		return attemptWithin(ctx, l.attemptTimeout, work)
+	}
+	done, err = work(ctx)
+	return done, false, err
+}
+
+func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (done, timedOut bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	done, err = work(ctx)
+	return done, ctx.Err() != nil, err
+}
+
+// plan returns the delay before the next attempt, or why there won't be one.
+func (l *loop) plan(ctx context.Context, err error, timedOut bool) (time.Duration, error) {
+	if err != nil && !l.retries(err, timedOut) {
+		return 0, ErrPermanent
+	}
+	throttled := err != nil && l.budget != nil && !l.budget.spend()
+	hint, _ := Hint(err)
+	switch {
+	case l.exhausted():
+		return 0, ErrExhausted
+	case throttled:
+		return 0, ErrBudget
+	case hint > cmp.Or(l.maxRetryAfter, defaultMaxRetryAfter):
+		return 0, ErrRetryAfterTooLong
+	}
+	l.position = l.advance(ctx)
+	delay := span.AtLeast(l.position.Interval, hint)
+	return delay, l.noTimeFor(ctx, delay)
+}
+
+func (l *loop) retries(err error, timedOut bool) bool {
+	switch {
+	case IsPermanent(err):
+		return false
+	case l.retryIf != nil:
+		return l.retryIf(err)
+	}
+	// A work func that says Repeat has itself judged the error to be temporary.
+	return !l.onlyTemporary || l.polling || timedOut || isTemporary(err)
+}
+
+func (l *loop) exhausted() bool {
+	if l.maxAttempts == 0 {
+		return !l.polling && l.attempts >= defaultMaxAttempts
+	}
+	return l.attempts == l.maxAttempts
+}
+
+// advance returns the position on the curve after one more failure.
+func (l *loop) advance(ctx context.Context) backoff.State {
+	now := sleep.Now(l.clock)
+	if l.curve == nil {
+		return backoff.Policy{}.Advance(l.position, now)
+	}
+	return l.curve(ctx, l.position, now)
+}
+
+// noTimeFor returns the limit that a delay would pass, if any.
+func (l *loop) noTimeFor(ctx context.Context, delay time.Duration) error {
+	if err := contextError(ctx); err != nil {
+		return err
+	}
+	// A deadline may be on either clock, so it counts as passed only if both say so.
+	if deadline, ok := ctx.Deadline(); ok && delay >= max(time.Until(deadline), deadline.Sub(sleep.Now(l.clock))) {
+		return fmt.Errorf("the next delay, %s, would pass the context's deadline: %w", span.Rough(delay), context.DeadlineExceeded)
+	}
+	if l.maxElapsed > 0 && delay > l.maxElapsed-l.elapsed() {
+		return ErrMaxElapsedTime
+	}
+	return nil
+}
+
+// contextError returns ctx's error, along with its cause if it was given one.
+func contextError(ctx context.Context) error {
+	err := ctx.Err()
+	if cause := context.Cause(ctx); err != nil && !errors.Is(err, cause) {
+		return fmt.Errorf("%w: %w", err, cause)
+	}
+	return err
+}
+
+func (l *loop) giveUp(cause error) error {
+	return &Error{LastErr: l.lastErr, Cause: cause, Attempts: l.attempts, Elapsed: l.elapsed()}
+}
+
+// Every call pays for starting its stopwatch, and time.Since reads one system
+// clock where time.Now reads two.
+var systemOrigin = time.Now()
+
+func (l *loop) stopwatch() time.Duration {
+	if l.clock == nil {
+		return time.Since(systemOrigin)
+	}
+	return l.clock.Now().Sub(l.origin)
+}
+
+func (l *loop) elapsed() time.Duration { return max(l.stopwatch()-l.started, 0) }
+
+func (l *loop) configure(opts []Option) error {
+	for _, opt := range opts {
+		l.settings = opt.apply(l.settings)
+	}
+	if l.clock != nil {
+		l.origin = l.clock.Now()
+	}
+	return l.check()
+}

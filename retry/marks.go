@@ -1,0 +1,103 @@
+package retry
+
+import "time"
+
+type markKind int
+
+const (
+	permanent markKind = iota
+	transient
+	user
+	hinted
+)
+
+// A marked error has the message of the error that it wraps.
+type marked struct {
+	error
+	kind markKind
+	hint time.Duration
+}
+
+func (m *marked) Unwrap() error { return m.error }
+
+func (m *marked) Is(target error) bool { return m.kind == permanent && target == ErrPermanent }
+
+func mark(err error, kind markKind, hint time.Duration) error {
+	if err == nil {
+		return nil
+	}
+	return &marked{err, kind, hint}
+}
+
+// Permanent marks err as not worth retrying. That stops every loop that it
+// passes through, whatever other marks it has.
+//
+// Like every mark, it keeps the message, holds through %w and errors.Join, and
+// returns nil for nil.
+func Permanent(err error) error { return mark(err, permanent, 0) }
+
+// MarkTransient marks err as likely to pass, for [PolicyTemporary] and
+// [DoneUnlessMarkedTransient].
+func MarkTransient(err error) error { return mark(err, transient, 0) }
+
+// MarkUser marks err as the user's to fix, for [RepeatUnlessMarkedUser].
+func MarkUser(err error) error { return mark(err, user, 0) }
+
+// After marks err as transient, with a server's hint to wait at least d. The
+// hint is a floor under the backoff's own delay, and is spread upward by up to
+// 10% so that clients don't wake together.
+func After(err error, d time.Duration) error { return mark(err, hinted, max(d, 0)) }
+
+// IsPermanent reports whether err holds a mark from [Permanent].
+func IsPermanent(err error) bool { return hasMark(err, permanent) }
+
+// IsTransient reports whether err holds a mark from [MarkTransient] or [After].
+func IsTransient(err error) bool { return hasMark(err, transient) || hasMark(err, hinted) }
+
+// IsUser reports whether err holds a mark from [MarkUser].
+func IsUser(err error) bool { return hasMark(err, user) }
+
+// Hint returns the longest wait that [After] put in err, if there is one.
+func Hint(err error) (d time.Duration, ok bool) {
+	walk(err, func(err error) {
+		if m, is := err.(*marked); is && m.kind == hinted { //nolint:errorlint // walk unwraps.
+			d, ok = max(d, m.hint), true
+		}
+	})
+	return d, ok
+}
+
+func hasMark(err error, kind markKind) (found bool) {
+	walk(err, func(err error) {
+		m, is := err.(*marked) //nolint:errorlint // walk unwraps.
+		found = found || is && m.kind == kind
+	})
+	return found
+}
+
+func isTemporary(err error) bool {
+	found := IsTransient(err)
+	walk(err, func(err error) {
+		temporary, hasTemporary := err.(interface{ Temporary() bool })
+		timeout, hasTimeout := err.(interface{ Timeout() bool })
+		found = found || hasTemporary && temporary.Temporary() || hasTimeout && timeout.Timeout()
+	})
+	return found
+}
+
+// walk visits every error in err's tree. errors.As would stop at the first of
+// a type, which may say no where a deeper one says yes.
+func walk(err error, visit func(error)) {
+	if err == nil {
+		return
+	}
+	visit(err)
+	switch err := err.(type) { //nolint:errorlint // This is the unwrapping.
+	case interface{ Unwrap() error }:
+		walk(err.Unwrap(), visit)
+	case interface{ Unwrap() []error }:
+		for _, inner := range err.Unwrap() {
+			walk(inner, visit)
+		}
+	}
+}

@@ -1,0 +1,65 @@
+// Package retry calls an operation until it succeeds or a limit is reached.
+// Reach for [Do] to retry a call, and [Wait] to poll until something is done.
+//
+// By default Do makes up to 10 attempts, with the default backoff.Policy
+// between them, and retries every error that isn't [Permanent]. There is no
+// time limit but the context's. When a loop gives up it returns an [*Error].
+package retry
+
+import (
+	"context"
+)
+
+// Do calls op until it returns nil.
+func Do(ctx context.Context, op func(context.Context) error, opts ...Option) error {
+	var l loop
+	return l.run(ctx, opts, func(ctx context.Context) (bool, error) {
+		err := op(ctx)
+		return err == nil, err
+	})
+}
+
+// DoWithData is [Do] for an operation with a result. It returns the last
+// attempt's value, even beside an error.
+func DoWithData[T any](ctx context.Context, op func(context.Context) (T, error), opts ...Option) (T, error) {
+	var value T
+	err := Do(ctx, func(ctx context.Context) (err error) {
+		value, err = op(ctx)
+		return err
+	}, opts...)
+	return value, err
+}
+
+// Wait calls work until it is done, and returns work's error as it is. By
+// default there is no limit on attempts. Work funcs read best with [Done],
+// [Repeat], [DoneUnlessMarkedTransient] and [RepeatUnlessMarkedUser].
+func Wait(ctx context.Context, work func(context.Context) (done bool, err error), opts ...Option) error {
+	l := loop{polling: true}
+	return l.run(ctx, opts, work)
+}
+
+// WaitAsync runs [Wait] in a goroutine. The channel delivers the result and
+// then closes. The goroutine ends with the loop, whether or not anyone reads.
+func WaitAsync(ctx context.Context, work func(context.Context) (done bool, err error), opts ...Option) <-chan error {
+	result := make(chan error, 1)
+	own := append([]Option(nil), opts...) // the caller may reuse its slice
+	go func() {
+		defer close(result)
+		result <- Wait(ctx, work, own...)
+	}()
+	return result
+}
+
+// Done ends a [Wait] with err, which may be nil.
+func Done(err error) (bool, error) { return true, err }
+
+// Repeat has a [Wait] try again. Repeat(nil) polls again with no failure.
+func Repeat(err error) (bool, error) { return false, err }
+
+// DoneUnlessMarkedTransient repeats if [IsTransient] holds for err, and is
+// otherwise done.
+func DoneUnlessMarkedTransient(err error) (bool, error) { return !IsTransient(err), err }
+
+// RepeatUnlessMarkedUser is done if err is nil or [IsUser] holds for it, and
+// otherwise repeats.
+func RepeatUnlessMarkedUser(err error) (bool, error) { return err == nil || IsUser(err), err }
