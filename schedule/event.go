@@ -1,0 +1,51 @@
+package schedule
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// ErrNextSlot is the cause for giving up a slot whose retry would come at or
+// after the next slot.
+var ErrNextSlot = errors.New("no time for a retry before the next slot")
+
+// An EventKind says what happened.
+type EventKind int
+
+// The kinds of event.
+const (
+	Succeeded EventKind = iota + 1 // an attempt succeeded
+	Retrying                       // an attempt failed, and will be retried
+	GaveUp                         // a slot ended without success
+	Missed                         // slots were dropped without a run
+)
+
+// An Event reports an outcome, or missed slots.
+type Event struct {
+	Kind    EventKind
+	Slot    time.Time // for Missed, the last that was dropped
+	Attempt int       // from 1; 0 for Missed
+	Missed  int       // for Missed, how many
+	RetryAt time.Time // for Retrying
+
+	// Err is the job's error for Retrying. For GaveUp it is a *retry.Error, whose
+	// cause is retry.ErrPermanent, retry.ErrExhausted or ErrNextSlot.
+	Err error
+}
+
+// String describes the event in a line for a log.
+func (e Event) String() string {
+	slot := e.Slot.Format(time.RFC3339Nano)
+	switch e.Kind {
+	case Succeeded:
+		return fmt.Sprintf("slot %s succeeded on attempt %d", slot, e.Attempt)
+	case Retrying:
+		return fmt.Sprintf("slot %s failed on attempt %d, retry at %s: %v", slot, e.Attempt, e.RetryAt.Format(time.RFC3339), e.Err)
+	case GaveUp:
+		return fmt.Sprintf("slot %s gave up: %v", slot, e.Err)
+	case Missed:
+		return fmt.Sprintf("slots missed: %d, up to %s", e.Missed, slot)
+	}
+	return "no event"
+}

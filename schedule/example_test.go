@@ -1,0 +1,44 @@
+package schedule_test
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/schedule"
+)
+
+func ExamplePlan_Run() {
+	// Three days of slots, all missed since the state was stored.
+	stored := schedule.State{Slot: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
+	nights := intervalok.Between(cron.MustParse("CRON_TZ=UTC 30 2 * * *"), stored.Slot, stored.Slot.AddDate(0, 0, 3))
+
+	plan := schedule.Plan{Series: nights, CatchUp: schedule.CatchUpAll}
+	_ = plan.Run(context.Background(), func(_ context.Context, slot time.Time) error {
+		fmt.Println("backup for", slot.UTC())
+		return nil
+	}, schedule.WithState(stored))
+	// Output:
+	// backup for 2020-01-01 02:30:00 +0000 UTC
+	// backup for 2020-01-02 02:30:00 +0000 UTC
+	// backup for 2020-01-03 02:30:00 +0000 UTC
+}
+
+func ExamplePlan_Step() {
+	plan := schedule.Plan{Series: cron.MustParse("@hourly")}
+	state := schedule.State{Slot: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
+	now := state.Slot.Add(200 * time.Minute)
+
+	step, _ := plan.Step(state, now)
+	fmt.Println(step.Run, step.Slot.Format("15:04"), step.Missed)
+	state, event := plan.Record(step.State, nil, now)
+	fmt.Println(event)
+	step, _ = plan.Step(state, now)
+	fmt.Println(step.Run, step.Wait)
+	// Output:
+	// true 03:00 2
+	// slot 2026-01-01T03:00:00Z succeeded on attempt 1
+	// false 40m0s
+}
