@@ -1,0 +1,84 @@
+// Intervalok shows when a cron expression fires and what a backoff policy
+// waits, and runs a command with retries, on a schedule if one is given.
+// Run "intervalok --help" for its usage.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strings"
+	_ "time/tzdata" // for machines with no zone files
+)
+
+const usage = `intervalok: cron schedules and retry backoff
+
+Usage:
+  intervalok next EXPR [flags]          the coming occurrences
+  intervalok prev EXPR [flags]          the past occurrences
+  intervalok backoff POLICY [flags]     the delays of a retry policy
+  intervalok run [flags] -- COMMAND...  run a command with retries, once or on a schedule
+  intervalok --version
+
+Examples:
+  intervalok next '30 2 * * MON-FRI' --tz Europe/Berlin
+  intervalok prev 'cron(0 12 L * ? *)' --dialect eventbridge -n 3 --json
+  intervalok backoff 'full base=500ms cap=1m' --seed 1
+  intervalok run --attempts 5 -- curl -fsS localhost:8080/health
+  intervalok run --cron '30 2 * * *' --retry 'equal base=1m' --state backup.json -- ./backup.sh
+
+For a command's flags: intervalok COMMAND --help
+`
+
+const exitBadInput = 2
+
+// An exitError ends the program with a code other than exitBadInput. Its error
+// is nil where there is nothing to add to what has been printed.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e *exitError) Error() string { return fmt.Sprint(e.err) }
+
+func main() {
+	err := dispatch(os.Args[1:])
+	if err == nil || errors.Is(err, flag.ErrHelp) {
+		return
+	}
+	code := exitBadInput
+	if exit, ok := errors.AsType[*exitError](err); ok {
+		code, err = exit.code, exit.err
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "intervalok: %v\n%s", err, caret(err))
+	}
+	os.Exit(code)
+}
+
+func dispatch(args []string) error {
+	if len(args) == 0 {
+		return errors.New("no command\n\n" + strings.TrimSpace(usage))
+	}
+	switch name := strings.ToLower(args[0]); name {
+	case "next", "prev":
+		return occurrences(name, args[1:])
+	case "backoff":
+		return delays(args[1:])
+	case "run":
+		return run(args[1:])
+	case "help", "--help", "-help", "-h":
+		fmt.Print(usage)
+	case "version", "--version", "-version":
+		version := "(unknown)"
+		if info, ok := debug.ReadBuildInfo(); ok {
+			version = info.Main.Version
+		}
+		fmt.Println("intervalok", version)
+	default:
+		return fmt.Errorf("unknown command %q: must be next, prev, backoff or run", args[0])
+	}
+	return nil
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// TestMain lets the test binary stand in for the command, as a real process.
+func TestMain(m *testing.M) {
+	if os.Getenv("INTERVALOK_TEST_MAIN") != "" {
+		main()
+		return
+	}
+	os.Exit(m.Run())
+}
+
+func program(t *testing.T, dir string, args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "INTERVALOK_TEST_MAIN=1", "TZ=UTC", "GORACE=atexit_sleep_ms=0")
+	return cmd
+}
+
+func finish(t *testing.T, cmd *exec.Cmd) (stdout, stderr string, code int) {
+	var out, errs strings.Builder
+	cmd.Stdout, cmd.Stderr = &out, &errs
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return out.String(), errs.String(), cmd.ProcessState.ExitCode()
+}
+
+// The arguments in these tables are separated by |.
+func TestOutput(t *testing.T) {
+	for args, want := range map[string]string{
+		"next|30 2 * * *|--tz|europe/berlin|--from|2026-03-28 23:18|-n|2": `^At 02:30 every day \(Europe/Berlin\)\n\n` +
+			`Sun 2026-03-29 03:00:00 CEST  in 2h42m  gap: the clocks skip 2026-03-29 02:30\nMon 2026-03-30 02:30:00 CEST  in 1d2h\n$`,
+		"next|--dialect=Kubernetes|-n=1|TZ=Europe/Berlin 30 2 * * *|--from=2026-03-29": `Mon 2026-03-30 .* gap: the clocks skip 2026-03-29 02:30`,
+		"prev|--dialect=kubernetes|-n=1|TZ=Europe/Berlin 30 2 * * *|--from=2026-03-30": `Sat 2026-03-28 .* gap: the clocks skip 2026-03-29 02:30`,
+		"next|TZ=Europe/Berlin 0 3 * * *|--from|2026-03-29|-n|1":                       `03:00:00 CEST  in 2h\n$`,
+		"next|@every 1h|--tz|Europe/Berlin|--from|2026-10-25t01:30|-n|1":               `02:00:00 CEST  in 30m\n$`,
+		"prev|TZ=Europe/Berlin 30 * * * *|--tz|UTC|--from|2026-10-25T03:00:00+01:00":   `01:30:00 UTC  30m ago +fold: second of two passes\n.*fold: first`,
+		"next|* * * * *|--tz|America/Santiago|--from|2023-09-03|-n|1":                  `2023-09-03 01:01:00 -03  in 1m`,
+		"next|H H * * *|--hash-key|foo":                                                `^At \d\d:\d\d every day`,
+		"next|0 0 30 2 *":                                                              `warning: the schedule never fires.*\n\nno occurrences`,
+		"next|0 0 0 1 1 * 9000|--from|2000-01-01":                                      `in 2556698d\nno more`,
+		"backoff|equal|base=1s|cap=4s|-n|3":                                            `\n3 +2s to 4s +3.5s to 7s +#{20}-{20}\n$`,
+		"backoff|--seed|0|-n|1|equal base=1s":                                          `\n1 +\d+ms +\d+ms +#+\n$`,
+		"--help":                                                                       `Examples:`,
+		"run|--help":                                                                   `(?s)Example:.*-state`,
+		"--version":                                                                    `^intervalok \S+\n$`,
+	} {
+		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 0 || errs != "" || !regexp.MustCompile(want).MatchString(out) {
+			t.Errorf("%s: exit %d\n%s%s", args, code, out, errs)
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	out, _, _ := finish(t, program(t, "", "prev", "--json", "TZ=UTC 0 0 13 * 5", "--tz", "Asia/Tokyo", "--from", "2026-01-14", "-n", "1"))
+	var got struct {
+		Warnings    []string
+		Occurrences []struct{ Time string }
+	}
+	if err := json.Unmarshal([]byte(out), &got); err != nil || len(got.Warnings) != 1 || len(got.Occurrences) != 1 || got.Occurrences[0].Time != "2026-01-13T09:00:00+09:00" {
+		t.Errorf("%v:\n%s", err, out)
+	}
+}
+
+func TestBadInput(t *testing.T) {
+	for args, want := range map[string]string{
+		"next|0\u00a09\t* * 8":          "\n  0 9 * * 8\n          ^\n",
+		"next|0|9|a.txt|b.txt|a.txt":    "in quotes",
+		"next":                          "no expression",
+		"next|@daily|-n|0":              "1 to 100000",
+		"next|@daily|--tz|Mars":         "Mars",
+		"next|@daily|--dialect|aws":     "eventbridge",
+		"next|@daily|--from|01/02/2026": "2026-03-29",
+		"next|@daily|--tz|Europe/Berlin|--from|2026-03-29 2:30": "gap",
+		"next|@daily|--tz|Europe/Berlin|--from|2026-10-25 2:30": "2026-10-25T02:30:00+02:00 or 2026-10-25T02:30:00+01:00",
+		"next|@daily|--frobnicate":                              "frobnicate",
+		"backoff|full base=5":                                   "\n  full base=5\n       ^\n",
+		"run":                                                   "no command",
+		"run|--cron|0|9|a.txt|--|true":                          "in quotes",
+		"run|--cron|0|9|a.txt|true":                             "in quotes",
+		"run|--cron||--|true":                                   "empty",
+		"run|--retry|fool|--|true":                              "^",
+		"run|--attempts|0|--|true":                              "1 or more",
+		"later":                                                 "unknown command",
+	} {
+		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 2 || out != "" || !strings.Contains(errs, want) {
+			t.Errorf("%s: exit %d\n%s%s", args, code, out, errs)
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/span"
+)
+
+// A report is what next and prev print, and the shape of their JSON.
+type report struct {
+	Expression  string   `json:"expression"`
+	Description string   `json:"description"`
+	Zone        string   `json:"zone"`
+	Warnings    []string `json:"warnings"`
+	Occurrences []row    `json:"occurrences"`
+}
+
+type row struct {
+	Time time.Time `json:"time"`
+	Note string    `json:"note,omitempty"`
+}
+
+func occurrences(name string, args []string) error {
+	c := newCommand(name, "EXPR [flags]", "'30 2 * * *' --tz Europe/Berlin --from 2026-03-28 -n 3")
+	var reading cronFlags
+	reading.register(c)
+	n := 5
+	c.rows(&n, "occurrences")
+	from := c.String("from", "", "the reference `time`: RFC 3339, or a date with or without a time (default now)")
+	asJSON := c.Bool("json", false, "print JSON")
+	operands, err := c.parseMixed(args)
+	switch {
+	case err != nil:
+		return err
+	case len(operands) == 0:
+		return fmt.Errorf("no expression: try intervalok %s '0 9 * * MON-FRI'", name)
+	case len(operands) > 1:
+		return fmt.Errorf("got %d arguments for one expression: %s", len(operands), quoteHint)
+	}
+	s, err := reading.parse(operands[0])
+	if err != nil {
+		return err
+	}
+	zone := cmp.Or(reading.zone, s.Location(), time.Local)
+	ref := time.Now().In(zone)
+	if c.given("from") {
+		if ref, err = parseTime(*from, zone); err != nil {
+			return err
+		}
+	}
+
+	r := report{s.String(), s.Describe(), zone.String(), []string{}, []row{}}
+	for _, w := range s.Warnings() {
+		r.Warnings = append(r.Warnings, w.String())
+	}
+	walk, marks, last := intervalok.Forward, newMarker(s, zone), ref
+	if name == "prev" {
+		walk = intervalok.Backward
+	}
+	for t := range walk(s, ref) {
+		if len(r.Occurrences) == n || t.Year() < 0 || t.Year() > 9999 {
+			break
+		}
+		r.Occurrences, last = append(r.Occurrences, row{t, marks.note(last, t)}), t
+	}
+	if *asJSON {
+		return r.printJSON()
+	}
+	return r.print(ref, n)
+}
+
+func (r report) printJSON() error {
+	for i, o := range r.Occurrences {
+		if _, offset := o.Time.Zone(); offset%60 != 0 {
+			r.Occurrences[i].Time = o.Time.UTC() // RFC 3339 has no seconds in an offset
+		}
+	}
+	out := json.NewEncoder(os.Stdout)
+	out.SetIndent("", "  ")
+	return out.Encode(r)
+}
+
+func (r report) print(ref time.Time, wanted int) error {
+	fmt.Println(r.Description)
+	for _, w := range r.Warnings {
+		fmt.Println("warning:", w)
+	}
+	var table [][]string
+	for _, o := range r.Occurrences {
+		table = append(table, []string{o.Time.Format("Mon 2006-01-02 15:04:05.999999999 MST"), relative(ref, o.Time), o.Note})
+	}
+	if len(table) == 0 {
+		table = append(table, []string{"no occurrences"})
+	} else if len(table) < wanted {
+		table = append(table, []string{"no more"})
+	}
+	return printTable(table)
+}
+
+// relative returns "in 3h12m" or "2d4h ago". It counts in seconds, as the
+// distance may be too far for a Duration.
+func relative(ref, t time.Time) string {
+	format := "in %s"
+	if t.Before(ref) {
+		format, ref, t = "%s ago", t, ref
+	}
+	if d := t.Sub(ref); d < time.Second {
+		return fmt.Sprintf(format, span.Rough(d))
+	}
+	left := t.Add(-time.Duration(ref.Nanosecond())).Unix() - ref.Unix()
+	var text strings.Builder
+	shown := 0
+	for i, seconds := range []int64{86400, 3600, 60, 1} {
+		n := left / seconds
+		if n > 0 && shown < 2 {
+			fmt.Fprintf(&text, "%d%c", n, "dhms"[i])
+		}
+		if left %= seconds; text.Len() > 0 {
+			shown++
+		}
+	}
+	return fmt.Sprintf(format, text.String())
+}

@@ -1,0 +1,142 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestRunOnce(t *testing.T) {
+	for _, tt := range []struct {
+		command []string
+		out     string
+		code    int
+	}{
+		{[]string{"cat"}, "typed\n", 0},
+		{[]string{"echo", "$HOME; *", "--attempts"}, "$HOME; * --attempts\n", 0},
+		{[]string{"sh", "-c", "echo try; exit 7"}, "try\ntry\ntry\n", 7},
+		{[]string{"sh", "-c", "echo try; test -e flag || { touch flag; exit 1; }"}, "try\ntry\n", 0},
+		{[]string{"sh", "-c", "kill -9 $$"}, "", 137},
+		{[]string{"no-such-command"}, "", 127},
+		{[]string{"/"}, "", 126},
+	} {
+		cmd := program(t, t.TempDir(), append([]string{"run", "--attempts", "3", "--retry", "none base=1ms", "--"}, tt.command...)...)
+		cmd.Stdin = strings.NewReader("typed\n")
+		if out, errs, code := finish(t, cmd); out != tt.out || code != tt.code || (code == 126 || code == 127) && strings.Contains(errs, "retry") {
+			t.Errorf("%v: exit %d\n%s%s", tt.command, code, out, errs)
+		}
+	}
+}
+
+// launch starts the command in a process group of its own, and returns a func
+// that reads its next line of output.
+func launch(t *testing.T, dir string, args ...string) (*exec.Cmd, func() string) {
+	cmd := program(t, dir, args...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	pipe, err := cmd.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd.Stderr = cmd.Stdout
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { crash(cmd) })
+	lines := bufio.NewScanner(pipe)
+	return cmd, func() string { lines.Scan(); return lines.Text() }
+}
+
+func crash(cmd *exec.Cmd) {
+	if cmd.ProcessState == nil {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		_ = cmd.Wait()
+	}
+}
+
+func TestSignalsReachTheChild(t *testing.T) {
+	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		cmd, line := launch(t, "", "run", "--", "sh", "-c", `trap 'echo caught; exit 3' INT TERM; echo ready; while :; do sleep 0.01; done`)
+		if line() != "ready" || cmd.Process.Signal(sig) != nil || line() != "caught" || line() != "" {
+			t.Fatalf("%v didn't reach the child just once", sig)
+		}
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 3 {
+			t.Errorf("%v: %v", sig, cmd.ProcessState)
+		}
+	}
+}
+
+func TestASignalEndsAWait(t *testing.T) {
+	cmd, line := launch(t, "", "run", "--retry", "none base=1h", "--", "sh", "-c", "exit 4")
+	if got := line(); !strings.Contains(got, "attempt 1, retry in 1h") || cmd.Process.Signal(syscall.SIGTERM) != nil {
+		t.Fatal(got)
+	}
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 4 {
+		t.Error(cmd.ProcessState)
+	}
+}
+
+func TestKillAndRestartRepeatsTheSlot(t *testing.T) {
+	dir := t.TempDir()
+	args := []string{"run", "--cron", "@every 20ms", "--state", "job.json", "--", "sh", "-c"}
+	cmd, line := launch(t, dir, append(args, "echo $INTERVALOK_SLOT; exec sleep 60")...)
+	slot := line()
+	crash(cmd)
+
+	cmd, line = launch(t, dir, append(args, "echo $INTERVALOK_SLOT")...)
+	if again, outcome := line(), line(); again != slot || !strings.Contains(outcome, slot+" succeeded") {
+		t.Fatalf("after a crash in %s: %s, %s", slot, again, outcome)
+	}
+	next := line()
+	if strings.Contains(next, "missed") {
+		next = line()
+	}
+	if next == slot || !strings.HasSuffix(next, "Z") {
+		t.Errorf("after %s came %q", slot, next)
+	}
+	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 143 {
+		t.Error(cmd.ProcessState)
+	}
+}
+
+func TestKillAndRestartKeepsTheAttempts(t *testing.T) {
+	dir := t.TempDir()
+	args := []string{"run", "--attempts", "3", "--retry", "none base=1ms", "--state", "job.json", "--", "sh", "-c"}
+	cmd, line := launch(t, dir, append(args, "test -e flag || { touch flag; exit 1; }; echo second; exec sleep 60")...)
+	if line(); line() != "second" {
+		t.Fatal("no second attempt")
+	}
+	crash(cmd)
+	for _, want := range []string{"try\ntry\n", "try\ntry\ntry\n"} { // the rest of that run, and then a new one
+		if out, errs, code := finish(t, program(t, dir, append(args, "echo try; exit 5")...)); out != want || code != 5 {
+			t.Errorf("exit %d\n%s%s", code, out, errs)
+		}
+	}
+}
+
+func TestADamagedStateFileIsLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "job.json")
+	for _, content := range []string{"", "null", "{}", `{"slot":"2026-01-`, `{"name":"package.json"}`, `{"slot":"2026-01-01T00:00:00Z"}}`} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		out, errs, code := finish(t, program(t, "", "run", "--state", path, "--", "echo", "ran"))
+		if after, _ := os.ReadFile(path); code != 2 || out != "" || !strings.Contains(errs, path) || string(after) != content {
+			t.Errorf("%q: exit %d, and now %q\n%s%s", content, code, after, out, errs)
+		}
+	}
+}
+
+func TestAnUnwritableStateFileStopsTheRun(t *testing.T) {
+	if out, errs, code := finish(t, program(t, t.TempDir(), "run", "--state", "nowhere/job.json", "--", "echo", "ran")); code != 1 || out != "" || !strings.Contains(errs, "nowhere/job.json") {
+		t.Errorf("exit %d\n%s%s", code, out, errs)
+	}
+}

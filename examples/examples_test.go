@@ -1,0 +1,32 @@
+package examples_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+)
+
+// The examples run as real programs, so three of them wait for a second or two.
+func TestExamples(t *testing.T) {
+	bin := t.TempDir()
+	if out, err := exec.Command("go", "build", "-o", bin, "./...").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	for name, want := range map[string]string{
+		"quickstart": `Every 2 seconds.*connection refused \(attempt 3, retry in .*uploaded on attempt 4`,
+		"reconnect":  `attempt=3 .*after=1s.*attempt=1 `,
+		"http":       `HTTP 503.*HTTP 429 Too Many Requests; retry in 1.*all is well.*after 1 attempt .*HTTP 404`,
+		"nightly":    `slots missed: [123].*stopped: context canceled`,
+		"reconciler": `08:20 requeue after 40m0s.*09:15 slot \S+ succeeded on attempt 3\n09:15 requeue after 45m0s`,
+		"monitor":    `on time, next in 16h20m0s.*overdue by 140h10m0s, 4 missed.*525600 missed`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			out, err := exec.Command(filepath.Join(bin, name)).CombinedOutput()
+			if err != nil || !regexp.MustCompile("(?s)"+want).Match(out) {
+				t.Errorf("%v:\n%s", err, out)
+			}
+		})
+	}
+}

@@ -1,0 +1,58 @@
+// Nightly runs a job at 02:30 in Berlin, with retries and catch-up. It starts
+// as if after three days of downtime, catches up, and stops after two seconds;
+// with -forever it goes on to the next night.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"log"
+	"time"
+
+	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/schedule"
+)
+
+func main() {
+	forever := flag.Bool("forever", false, "keep running")
+	flag.Parse()
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	if !*forever {
+		time.AfterFunc(2*time.Second, cancel)
+	}
+	stored := schedule.State{Slot: time.Now().AddDate(0, 0, -3)}
+	log.Print("stopped: ", nightly(ctx, stored))
+}
+
+func nightly(ctx context.Context, stored schedule.State) error {
+	policy, err := backoff.ParsePolicy("equal base=200ms cap=30m")
+	if err != nil {
+		return err
+	}
+	plan := schedule.Plan{Series: cron.MustParse("CRON_TZ=Europe/Berlin 30 2 * * *"), Retry: policy}
+	return plan.Run(ctx, backup,
+		schedule.WithState(stored), schedule.WithSave(save),
+		schedule.WithNotify(func(e schedule.Event) { log.Print(e) }))
+}
+
+var calls int
+
+// backup stands in for work that fails twice. A real one would name its output
+// after the slot, so that a repeat does no harm.
+func backup(context.Context, time.Time) error {
+	if calls++; calls <= 2 {
+		return errors.New("storage is busy")
+	}
+	return nil
+}
+
+// save stands in for a write to a file or a database row.
+func save(s schedule.State) error {
+	data, err := json.Marshal(s)
+	log.Printf("  saved %s", data)
+	return err
+}
