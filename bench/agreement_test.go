@@ -1,0 +1,39 @@
+package main
+
+import (
+	"testing"
+	"time"
+)
+
+func nearTransition(t time.Time) bool {
+	_, before := t.Add(-48 * time.Hour).Zone()
+	_, after := t.Add(48 * time.Hour).Zone()
+	return before != after
+}
+
+// A race means something only if all of its runners do the same work.
+func TestPeersAgreeAwayFromTransitions(t *testing.T) {
+	for _, s := range settings {
+		refs := s.references()
+		for _, e := range expressions {
+			libs := libraries(e, refs[0].Location())
+			for _, peer := range libs[1:] {
+				compared := 0
+				for _, ref := range refs {
+					want := libs[0].next(ref)
+					if nearTransition(ref) || nearTransition(want) {
+						continue
+					}
+					compared++
+					if got := peer.next(ref); !got.Equal(want) {
+						t.Errorf("%s, %q after %v: got %v, and we give %v", peer.name, e.text, ref, got, want)
+						break
+					}
+				}
+				if compared < 900 {
+					t.Errorf("%s, %q: only %d compared", peer.name, e.text, compared)
+				}
+			}
+		}
+	}
+}
