@@ -1,0 +1,148 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// TestMain lets the test binary stand in for a worker, as a real process.
+func TestMain(m *testing.M) {
+	if os.Getenv("FLEET_TEST_MAIN") != "" {
+		main()
+		return
+	}
+	os.Exit(m.Run())
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func worker(t *testing.T, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	cmd := exec.CommandContext(ctx, os.Args[0], args...)
+	cmd.Env = append(os.Environ(), "FLEET_TEST_MAIN=1")
+	t.Cleanup(func() { cancel(); _ = cmd.Wait() }) // it is killed, or has ended already
+	return cmd
+}
+
+func TestOnSQLite(t *testing.T) {
+	cmd := worker(t, "-database", filepath.Join(t.TempDir(), "fleet.db"), "-cron", "@yearly", "-retry", "none base=50ms")
+	logs, err := cmd.StderrPipe()
+	check(t, err)
+	check(t, cmd.Start())
+	lines := bufio.NewScanner(logs)
+	for _, want := range []string{"attempt 1: failed", "attempt 2: failed", "attempt 3: done"} {
+		if lines.Scan(); !strings.HasSuffix(lines.Text(), want) {
+			t.Fatalf("got %q, want %q", lines.Text(), want)
+		}
+	}
+}
+
+// freshDatabase creates a database for one test, and returns its URL and a connection.
+func freshDatabase(t *testing.T) (string, *pgx.Conn) {
+	server := os.Getenv("INTERVALOK_TEST_POSTGRES")
+	if server == "" {
+		t.Skip("needs PostgreSQL: run .ci/with-postgres go -C integration test ./fleet, or set INTERVALOK_TEST_POSTGRES to a postgres:// URL")
+	}
+	ctx, name := context.Background(), fmt.Sprint("fleet_", os.Getpid())
+	admin, err := pgx.Connect(ctx, server)
+	check(t, err)
+	_, err = admin.Exec(ctx, "CREATE DATABASE "+name)
+	check(t, err)
+	t.Cleanup(func() {
+		_, err := admin.Exec(ctx, "DROP DATABASE "+name+" WITH (FORCE)")
+		check(t, err)
+		check(t, admin.Close(ctx))
+	})
+	address, err := url.Parse(server)
+	check(t, err)
+	address.Path = name
+	db, err := pgx.Connect(ctx, address.String())
+	check(t, err)
+	return address.String(), db
+}
+
+// await polls until a query has a row, and returns its text.
+func await(t *testing.T, db *pgx.Conn, query string) (text string) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
+		err := db.QueryRow(t.Context(), query).Scan(&text)
+		if err == nil {
+			return text
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("%s: %v", query, err)
+		}
+	}
+}
+
+// TestThreeWorkersOnPostgreSQL takes about 40 seconds, most of them for the
+// killed leader's term to run out.
+func TestThreeWorkersOnPostgreSQL(t *testing.T) {
+	address, db := freshDatabase(t)
+	const slot = `(args->>'slot')::timestamptz`
+	leaderOtherThan := func(id string) (leader, since string) {
+		row := await(t, db, `SELECT leader_id || '|' || elected_at FROM river_leader WHERE leader_id <> '`+id+`'`)
+		leader, since, _ = strings.Cut(row, "|")
+		return leader, "'" + since + "'::timestamptz"
+	}
+	workers := map[string]*exec.Cmd{}
+	for _, id := range []string{"a", "b", "c"} {
+		workers[id] = worker(t, "-database", address, "-id", id, "-cron", "TZ=UTC */5 * * * * *", "-retry", "none base=500ms multiplier=3")
+		check(t, workers[id].Start())
+		leaderOtherThan("") // the first worker has made the tables
+	}
+	await(t, db, `SELECT '' FROM river_job WHERE state = 'completed'`)
+
+	// A crash loses slots. The next leader catches up the latest, and goes on.
+	first, _ := leaderOtherThan("")
+	check(t, workers[first].Process.Kill())
+	second, since := leaderOtherThan(first)
+	await(t, db, `SELECT '' FROM river_job WHERE created_at - `+since+` BETWEEN '0s' AND '2s'`)
+	await(t, db, `SELECT '' FROM river_job WHERE `+slot+` > `+since+` + interval '2s'`)
+
+	// A clean stop hands over within that slot, which the next leader then inserts too.
+	check(t, workers[second].Process.Signal(syscall.SIGTERM))
+	_, since = leaderOtherThan(second)
+	await(t, db, `SELECT '' FROM river_job WHERE state = 'completed' AND `+slot+` > `+since)
+
+	rows, err := db.Query(t.Context(), `SELECT `+slot+`, state = 'completed', (errors[1]->>'at')::timestamptz, (errors[2]->>'at')::timestamptz, scheduled_at
+		FROM river_job ORDER BY 1`)
+	check(t, err)
+	jobs, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct {
+		Slot          time.Time
+		Completed     bool
+		First, Second *time.Time // when the failed attempts began
+		Third         time.Time  // when the last was due
+	}])
+	check(t, err)
+	for i, job := range jobs {
+		if i > 0 && job.Slot.Equal(jobs[i-1].Slot) || job.Slot.UnixNano()%5e9 != 0 {
+			t.Errorf("slot %v is repeated, or not on the schedule", job.Slot)
+		}
+		if !job.Completed {
+			continue
+		}
+		// River's own policy would wait 1 s and then 16 s.
+		one, two := job.Second.Sub(*job.First), job.Third.Sub(*job.Second)
+		if job.First.Before(job.Slot) || one < 500*time.Millisecond || two < 1500*time.Millisecond || two > 4*time.Second {
+			t.Errorf("slot %v began at %v, and was retried after %v and %v", job.Slot, job.First, one, two)
+		}
+	}
+	t.Logf("%d slots from %v to %v", len(jobs), jobs[0].Slot, jobs[len(jobs)-1].Slot)
+}

@@ -1,0 +1,111 @@
+package integration
+
+import (
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/go-co-op/gocron/v2"
+	robfig "github.com/robfig/cron/v3"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/jitter"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+var berlin = must(time.LoadLocation("Europe/Berlin"))
+
+// expectRuns lets a host run through 2026 in fake time, and checks its runs on
+// the two days when Berlin's clocks change.
+func expectRuns(t *testing.T, want []string, host func(t *testing.T, job func()) (stop func())) {
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(time.Date(2026, 1, 1, 0, 0, 0, 0, berlin)))
+		var mu sync.Mutex
+		var runs []string
+		total := 0
+		stop := host(t, func() {
+			mu.Lock()
+			defer mu.Unlock()
+			total++
+			if now := time.Now().In(berlin); now.YearDay() == 88 || now.YearDay() == 298 {
+				runs = append(runs, now.Format("Jan 2 15:04 MST"))
+			}
+		})
+		time.Sleep(365 * 24 * time.Hour)
+		stop()
+		mu.Lock()
+		defer mu.Unlock()
+		if !slices.Equal(runs, want) || total != 365 {
+			t.Errorf("%d runs, with %v on the two days; want 365, with %v", total, runs, want)
+		}
+	})
+}
+
+var onceOnBothDays = []string{"Mar 29 03:00 CEST", "Oct 25 02:30 CEST"}
+
+func started(c *robfig.Cron) (stop func()) {
+	c.Start()
+	return func() { <-c.Stop().Done() }
+}
+
+func TestRobfigAloneSkipsAndDoubles(t *testing.T) {
+	expectRuns(t, []string{"Oct 25 02:30 CEST", "Oct 25 02:30 CET"}, func(t *testing.T, job func()) func() {
+		c := robfig.New()
+		_, err := c.AddFunc("CRON_TZ=Europe/Berlin 30 2 * * *", job)
+		check(t, err)
+		return started(c)
+	})
+}
+
+func TestRobfigWithOurParser(t *testing.T) {
+	expectRuns(t, onceOnBothDays, func(t *testing.T, job func()) func() {
+		c := robfig.New(robfig.WithParser(cron.NewParser()))
+		_, err := c.AddFunc("CRON_TZ=Europe/Berlin 30 2 * * *", job)
+		check(t, err)
+		return started(c)
+	})
+}
+
+func TestRobfigWithASeries(t *testing.T) {
+	expectRuns(t, onceOnBothDays, func(_ *testing.T, job func()) func() {
+		c, host := robfig.New(), "web-1"
+		nightly := cron.MustParse("CRON_TZ=Europe/Berlin 30 2 * * *")
+		spread := intervalok.Offset(nightly, jitter.Splay(host, time.Minute))
+		c.Schedule(intervalok.AsSchedule(spread), robfig.FuncJob(job))
+		return started(c)
+	})
+}
+
+type ourCron struct{ *cron.Schedule }
+
+func (c *ourCron) IsValid(expr string, loc *time.Location, _ time.Time) (err error) {
+	c.Schedule, err = cron.Parse(expr, cron.WithLocation(loc))
+	return err
+}
+
+func TestGocron(t *testing.T) {
+	expectRuns(t, onceOnBothDays, func(t *testing.T, job func()) func() {
+		s := must(gocron.NewScheduler(gocron.WithLocation(berlin)))
+		_, err := s.NewJob(gocron.CronJob("30 2 * * *", false), gocron.NewTask(job),
+			gocron.WithCronImplementation(new(ourCron)))
+		check(t, err)
+		s.Start()
+		return func() { check(t, s.Shutdown()) }
+	})
+}
