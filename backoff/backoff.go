@@ -96,14 +96,14 @@ func NewBackoffInterval(next NextFunc, reset ResetFunc, opts ...Option) *Backoff
 	return b
 }
 
-// lock takes the lock, and sets up a zero value on its first use.
-func (b *BackoffInterval) lock() {
-	b.mu.Lock()
+// setUp makes a zero value follow the default policy. It needs the lock.
+func (b *BackoffInterval) setUp() {
 	if b.next == nil {
-		b.next, b.cap = defaults.next, defaults.cap
-		b.restart()
+		b.next, b.cap, b.state = defaultNext, defaultCap, State{Interval: defaultBase}
 	}
 }
+
+var defaultNext = Policy{}.New().next
 
 func (b *BackoffInterval) restart() {
 	start := defaultBase
@@ -120,13 +120,15 @@ func (b *BackoffInterval) Next() time.Duration { return b.NextAt(time.Now()) }
 
 // NextAt records a failure at t, and returns the delay before the retry.
 func (b *BackoffInterval) NextAt(t time.Time) time.Duration {
-	b.lock()
+	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.state.healed(t, b.resetAfter) {
+	b.setUp()
+	if b.resetAfter > 0 && b.state.healed(t, b.resetAfter) {
 		b.restart()
 	}
-	b.state.fail(t, b.clamp(b.next(b.state)))
-	return b.state.Interval
+	delay := b.clamp(b.next(b.state))
+	b.state.Attempt, b.state.Interval, b.state.FailedAt = b.state.nextAttempt(), delay, wall(t)
+	return delay
 }
 
 // NextBackOff is Next under the name that cenkalti/backoff's BackOff interface
@@ -135,22 +137,25 @@ func (b *BackoffInterval) NextBackOff() time.Duration { return b.Next() }
 
 // Reset records a success: the curve starts again.
 func (b *BackoffInterval) Reset() {
-	b.lock()
+	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.setUp()
 	b.restart()
 }
 
 // State returns a snapshot.
 func (b *BackoffInterval) State() State {
-	b.lock()
+	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.setUp()
 	return b.state
 }
 
 // Restore continues from a stored state. One with no failures is a Reset.
 func (b *BackoffInterval) Restore(s State) {
-	b.lock()
+	b.mu.Lock()
 	defer b.mu.Unlock()
+	b.setUp()
 	if s.Attempt <= 0 {
 		b.restart()
 		return

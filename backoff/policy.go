@@ -3,6 +3,7 @@ package backoff
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"time"
 
 	"github.com/intervalok/intervalok/internal/span"
@@ -53,6 +54,14 @@ func (p Policy) Delay(attempt int, prev time.Duration) time.Duration {
 }
 
 func (s *settings) delay(attempt int, prev time.Duration) time.Duration {
+	if s.strategy == FullJitter && s.multiplier == 2 && s.source == nil && attempt > 0 {
+		// The usual case, without the three calls that the others make.
+		interval := s.cap
+		if steps := uint(attempt - 1); steps < 64 && s.base <= s.cap>>steps {
+			interval = s.base << steps
+		}
+		return span.Place(1, interval, rand.Uint64())
+	}
 	switch s.strategy {
 	case FullJitter:
 		return jitter.Full(s.interval(attempt), s.source)
@@ -101,16 +110,10 @@ func (p Policy) Range(attempt int) (lo, hi time.Duration) {
 // Advance returns the state that follows s after a failure at t. The zero
 // State is the start of the curve.
 func (p Policy) Advance(s State, t time.Time) State {
-	if s.Attempt <= 0 || s.healed(t, p.s.resetAfter) {
+	if s.Attempt <= 0 || p.s.resetAfter > 0 && s.healed(t, p.s.resetAfter) {
 		s = State{}
 	}
-	s.fail(t, p.settings().next(s))
-	return s
-}
-
-// next is the policy's NextFunc.
-func (s *settings) next(prev State) time.Duration {
-	return s.delay(prev.nextAttempt(), prev.Interval)
+	return State{s.nextAttempt(), p.Delay(s.nextAttempt(), s.Interval), wall(t)}
 }
 
 // Func returns the policy as a [Func]. A Func isn't told the previous delay,
@@ -133,6 +136,7 @@ func (p Policy) Func() Func {
 // New returns a [BackoffInterval] at the start of the policy's curve.
 func (p Policy) New() *BackoffInterval {
 	s := p.settings()
+	next := func(prev State) time.Duration { return s.delay(prev.nextAttempt(), prev.Interval) }
 	reset := func() time.Duration { return s.base }
-	return NewBackoffInterval(s.next, reset, WithCap(s.cap), WithResetAfter(s.resetAfter))
+	return NewBackoffInterval(next, reset, WithCap(s.cap), WithResetAfter(s.resetAfter))
 }

@@ -61,15 +61,13 @@ func (s State) retries() intervalok.Series {
 
 func (s *State) nextAttempt() int { return min(max(s.Attempt, 0), math.MaxInt-1) + 1 }
 
-// fail records a failure at t. It drops t's monotonic reading, so that a state
-// behaves the same before and after it is stored.
-func (s *State) fail(t time.Time, delay time.Duration) {
-	s.Attempt, s.Interval, s.FailedAt = s.nextAttempt(), delay, t.Round(0)
-}
+// wall drops t's monotonic reading, so that a state behaves the same before
+// and after it is stored. Unlike Round(0), this is inlined.
+func wall(t time.Time) time.Time { return t.In(t.Location()) }
 
-// healed reports whether a failure at t starts the curve again.
+// healed reports whether a failure at t comes more than resetAfter after the retry was due.
 func (s *State) healed(t time.Time, resetAfter time.Duration) bool {
-	return resetAfter > 0 && s.Attempt > 0 && t.Sub(s.RetryAt()) > resetAfter
+	return s.Attempt > 0 && t.Sub(s.RetryAt()) > resetAfter
 }
 
 // LogValue logs s as a group: attempt, interval and, after a failure,

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	rounds       = 9
-	shortestTurn = 10 * time.Millisecond
+	rounds       = 15
+	shortestTurn = 5 * time.Millisecond
 )
 
 // A contender does ops operations in each call of batch.

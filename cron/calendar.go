@@ -36,7 +36,10 @@ func (c *calendar) prepare() {
 
 func clock(h, m, s uint) uint { return h*3600 + m*60 + s }
 
-func splitClock(second uint) (h, m, s uint) { return second / 3600, second / 60 % 60, second % 60 }
+func splitClock(second uint) (h, m, s uint) {
+	h, minutes := uint(uint32(second)/3600), uint(uint32(second)/60)
+	return h, minutes - 60*h, second - 60*minutes
+}
 
 func has(set uint64, n uint) bool { return set>>(n&63)&1 != 0 }
 

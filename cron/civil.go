@@ -1,11 +1,12 @@
 package cron
 
 // Civil time is what a wall clock shows, with no zone. It is held as the Unix
-// time of the same reading in UTC. Days are numbered from 0001-01-01, and
-// months and days of the month from 0.
+// time of the same reading in UTC. Days and months are numbered on from
+// 0001-01-01, starting at 0.
 const (
 	secondsPerDay = 86400
 	lastYear      = 9999
+	lastMonth     = 12*lastYear - 1
 	lastDay       = 3652058      // 9999-12-31
 	firstSecond   = -62135596800 // 0001-01-01 00:00:00
 	lastSecond    = firstSecond + (lastDay+1)*secondsPerDay - 1
@@ -26,30 +27,35 @@ func joinDay(day, second uint) int64 {
 }
 
 // weekdayOf counts from Sunday. Day 0 is a Monday.
-func weekdayOf(day uint) uint { return (day + 1) % 7 }
+func weekdayOf(day uint) uint { return uint(uint32(day+1) % 7) }
 
-// monthOf returns the year and month that hold a day.
-func monthOf(day uint) (year, month uint) {
-	// Years that start in March have the leap day last. In quarter days, a
-	// century is then 146097 long and a year 1461, and five months are 153 days.
-	quarters := 4*(day+306) + 3
-	century := quarters / 146097
-	quarters = quarters%146097 | 3
-	month = (5*(quarters%1461/4)+2)/153 + 2
-	return 100*century + quarters/1461 + month/12, month % 12
-}
+// The calendar repeats every 400 years.
+const (
+	cycleMonths = 400 * 12
+	cycleDays   = 146097
+)
 
-// daysBefore holds the days before each month, in a common and a leap year.
-var daysBefore = [2][13]uint16{
-	{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365},
-	{0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335, 366},
-}
+// monthStarts holds the first day of each month of a cycle, and of the next cycle.
+var monthStarts = func() (starts [cycleMonths + 1]uint32) {
+	for m := range cycleMonths {
+		length := [...]uint32{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[m%12]
+		if year := m/12 + 1; m%12 == 1 && year%4 == 0 && (year%100 != 0 || year%400 == 0) {
+			length++
+		}
+		starts[m+1] = starts[m] + length
+	}
+	return starts
+}()
 
 // monthSpan returns the first day of a month, and its length.
-func monthSpan(year, month uint) (first, length uint) {
-	start := daysInYears(year - 1)
-	before := &daysBefore[(daysInYears(year)-start-365)&1]
-	return start + uint(before[month]), uint(before[month+1] - before[month])
+func monthSpan(month uint32) (first, length uint) {
+	m := month % cycleMonths
+	return uint(month/cycleMonths*cycleDays + monthStarts[m]), uint(monthStarts[m+1] - monthStarts[m])
 }
 
-func daysInYears(n uint) uint { return 365*n + n/4 - n/100 + n/400 }
+// monthNear returns the month that holds a day or, if the day is within two
+// weeks of its edge, perhaps the month on that side of it. No month starts a
+// week away from where months of average length would have it.
+func monthNear(day uint, side int64) uint32 {
+	return uint32(uint64(max(int64(day)+7*side, 0)) * cycleMonths / cycleDays)
+}

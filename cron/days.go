@@ -13,11 +13,13 @@ const (
 	// everyWeek has a bit every seven places, so multiplying a set of weekdays
 	// by it repeats the set for six weeks.
 	everyWeek = 1 | 1<<7 | 1<<14 | 1<<21 | 1<<28 | 1<<35
+	// everyYear does the same for a set of months, for two years.
+	everyYear = 1 | 1<<12
 
 	// A year's calendar depends on its first weekday and its length, and each
 	// such kind comes round within 40 years. So days that match in none of 40
 	// years match in none at all.
-	longestWait = 40
+	longestWait = 41 * 12 // months
 )
 
 // A daySet is a set of dates. Bit 0 of a field is its first value: the 1st,
@@ -90,36 +92,28 @@ func (r *rareRules) byWeekday(start, length uint) uint64 {
 	return days
 }
 
-func (s *daySet) years() []uint16 {
-	if s.rare == nil {
-		return nil
-	}
-	return s.rare.years
-}
-
 // next returns the first matching day at or after day.
 func (s *daySet) next(day uint) (uint, bool) {
 	if s.weekly {
 		day += lowest(uint64(s.weekday) * everyWeek >> weekdayOf(day))
 		return day, day <= lastDay
 	}
-	year, month := monthOf(day)
-	months := uint64(s.month) &^ below(month)
-	years, stop := s.years(), min(year+longestWait, lastYear)
-	if years != nil {
-		stop = uint(years[len(years)-1])
-	}
-	for ; year <= stop; year, months = year+1, uint64(s.month) {
-		if years != nil {
-			if i, ok := slices.BinarySearch(years, uint16(year)); !ok {
-				year, months = uint(years[i]), uint64(s.month)
+	month := monthNear(day, -1)
+	for stop := month + longestWait; s.month != 0; month++ {
+		month += uint32(lowest(uint64(s.month) * everyYear >> (month % 12)))
+		if s.rare != nil && s.rare.years != nil {
+			i, listed := slices.BinarySearch(s.rare.years, uint16(month/12+1))
+			if !listed && i < len(s.rare.years) {
+				month = 12*uint32(s.rare.years[i]-1) + uint32(lowest(uint64(s.month)))
 			}
+			stop = 12*uint32(s.rare.years[len(s.rare.years)-1]) - 1
 		}
-		for ; months != 0; months &= months - 1 {
-			first, length := monthSpan(year, lowest(months))
-			if days := s.inMonth(first, length) &^ below(max(day, first)-first); days != 0 {
-				return first + lowest(days), true
-			}
+		if month > min(stop, lastMonth) {
+			break
+		}
+		first, length := monthSpan(month)
+		if days := s.inMonth(first, length) &^ below(max(day, first)-first); days != 0 {
+			return first + lowest(days), true
 		}
 	}
 	return 0, false
@@ -132,23 +126,23 @@ func (s *daySet) prev(day uint) (uint, bool) {
 		back := today - highest(uint64(s.weekday)*everyWeek&below(today+1))
 		return day - back, back <= day
 	}
-	year, month := monthOf(day)
-	months := uint64(s.month) & below(month+1)
-	years, stop := s.years(), max(year, longestWait+1)-longestWait
-	if years != nil {
-		stop = uint(years[0])
-	}
-	for ; year >= stop; year, months = year-1, uint64(s.month) {
-		if years != nil {
-			if i, ok := slices.BinarySearch(years, uint16(year)); !ok {
-				year, months = uint(years[i-1]), uint64(s.month)
+	month := int(monthNear(day, +1))
+	for stop := month - longestWait; s.month != 0 && month >= 0; month-- {
+		this := uint(month)%12 + 12
+		month -= int(this - highest(uint64(s.month)*everyYear&below(this+1)))
+		if s.rare != nil && s.rare.years != nil {
+			i, listed := slices.BinarySearch(s.rare.years, uint16(month/12+1))
+			if !listed && i > 0 {
+				month = 12*int(s.rare.years[i-1]-1) + int(highest(uint64(s.month)))
 			}
+			stop = 12 * int(s.rare.years[0]-1)
 		}
-		for ; months != 0; months &= below(highest(months)) {
-			first, length := monthSpan(year, highest(months))
-			if days := s.inMonth(first, length) & below(min(day-first+1, 31)); days != 0 {
-				return first + highest(days), true
-			}
+		if month < max(stop, 0) {
+			break
+		}
+		first, length := monthSpan(uint32(month))
+		if days := s.inMonth(first, length) & below(min(max(day+1, first)-first, 31)); days != 0 {
+			return first + highest(days), true
 		}
 	}
 	return 0, false
@@ -156,15 +150,22 @@ func (s *daySet) prev(day uint) (uint, bool) {
 
 // count returns the number of matching days in [from, to), a month at a time.
 func (s *daySet) count(from, to uint) (n int64) {
-	for from < to {
-		day, ok := s.next(from)
-		if !ok || day >= to {
-			break
+	for month := monthNear(from, -1); ; month++ {
+		first, length := monthSpan(month)
+		if first >= to {
+			return n
 		}
-		first, length := monthSpan(monthOf(day))
-		days := s.inMonth(first, length) &^ below(day-first) & below(min(to-first, 31))
-		n += int64(bits.OnesCount64(days))
-		from = first + length
+		if has(uint64(s.month), uint(month%12)) && s.inYears(month/12+1) {
+			days := s.inMonth(first, length) &^ below(max(from, first)-first) & below(min(to-first, 31))
+			n += int64(bits.OnesCount64(days))
+		}
 	}
-	return n
+}
+
+func (s *daySet) inYears(year uint32) bool {
+	if s.rare == nil || s.rare.years == nil {
+		return true
+	}
+	_, listed := slices.BinarySearch(s.rare.years, uint16(year))
+	return listed
 }

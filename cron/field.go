@@ -182,11 +182,14 @@ func (f *field) items(list word, read func(item word) *ParseError) *ParseError {
 // set reads any field but the year as a bit set.
 func (p *parser) set(f *field, list word) (set uint64, err *ParseError) {
 	isDay := f.place == atDay || f.place == atWeekday
-	if f.place == atWeekday && p.dialect == Standard && len(list.text) > 1 {
-		list, _ = list.cutPrefix("+")
+	if f.place == atWeekday && p.dialect == Standard && len(list.text) > 1 && list.startsWith('+') {
+		list = list.from(1)
 	}
-	if list.text == "*" || isDay && list.text == "?" {
+	if isDay && list.text == "?" {
 		return below(uint(f.size)), nil
+	}
+	if n, ok := list.number(); ok && n >= f.min && n <= f.max { // the usual case
+		return f.bit(n - f.min), nil
 	}
 	err = f.items(list, func(item word) *ParseError {
 		if f.place == atWeekday && f.min == 1 && item.is("L") {
@@ -199,11 +202,19 @@ func (p *parser) set(f *field, list word) (set uint64, err *ParseError) {
 		}
 		r, err := p.run(f, item)
 		for v := r.lo; err == nil && v <= r.hi; v += r.step {
-			set |= 1 << (uint32(v) % uint32(f.size))
+			set |= f.bit(v)
 		}
 		return err
 	})
 	return set, err
+}
+
+// bit returns the set of one value, which may have wrapped past the field's end.
+func (f *field) bit(v int) uint64 {
+	if v >= f.size {
+		v -= f.size
+	}
+	return 1 << v
 }
 
 func (p *parser) years(list word) *ParseError {

@@ -3,7 +3,6 @@ package cron
 import (
 	"cmp"
 	"fmt"
-	"strings"
 )
 
 const maxExpr = 4096
@@ -134,9 +133,12 @@ func (l *layout) read(body word, d Dialect) *ParseError {
 
 func (p *parser) fields(words *layout) *ParseError {
 	c := &p.s.cal
-	sets := [atYear]uint64{atSecond: 1}
+	sets := [atYear]uint64{allSixty, allSixty, allHours, allDays, allMonths, allWeekdays}
+	if words[atSecond].text == "" {
+		sets[atSecond] = 1
+	}
 	for at := range atYear {
-		if words[at].text == "" {
+		if words[at].text == "" || words[at].text == "*" {
 			continue
 		}
 		var err *ParseError
@@ -159,4 +161,4 @@ func (p *parser) fields(words *layout) *ParseError {
 	return nil
 }
 
-func starred(w word) bool { return strings.IndexByte("*?", w.text[0]) >= 0 }
+func starred(w word) bool { return w.startsWith('*') || w.startsWith('?') }

@@ -70,16 +70,10 @@ func (s *Schedule) zoneFor(t time.Time) *time.Location {
 	return t.Location()
 }
 
-// after and before give the nearest occurrence on the calendar in Unix seconds.
-func (s *Schedule) after(t time.Time) (int64, bool) {
-	next := s.first(s.zoneFor(t), min(t.Unix(), lastInstant)+1)
-	return next, next != forever
-}
-
-func (s *Schedule) before(t time.Time) (int64, bool) {
-	prev := s.last(s.zoneFor(t), t.Unix()+int64(min(t.Nanosecond(), 1))-1)
-	return prev, prev != -forever
-}
+// secondAfter and secondBefore return the nearest whole Unix second strictly on
+// that side of t.
+func secondAfter(t time.Time) int64  { return min(t.Unix(), lastInstant) + 1 }
+func secondBefore(t time.Time) int64 { return t.Unix() + int64(min(t.Nanosecond(), 1)) - 1 }
 
 // Next returns the first occurrence strictly after t, or the zero time if
 // there is none. It makes a Schedule one of robfig/cron's.
@@ -89,7 +83,7 @@ func (s *Schedule) Next(t time.Time) (next time.Time) {
 	}
 	if s.every != nil {
 		next, _ = intervalok.Next(s.every, t)
-	} else if unix, ok := s.after(t); ok {
+	} else if unix := s.first(s.zoneFor(t), secondAfter(t)); unix != forever {
 		next = time.Unix(unix, 0).In(t.Location())
 	}
 	return next
@@ -103,7 +97,7 @@ func (s *Schedule) Prev(t time.Time) (prev time.Time) {
 	}
 	if s.every != nil {
 		prev, _ = intervalok.Prev(s.every, t)
-	} else if unix, ok := s.before(t); ok {
+	} else if unix := s.last(s.zoneFor(t), secondBefore(t)); unix != -forever {
 		prev = time.Unix(unix, 0).In(t.Location())
 	}
 	return prev
@@ -117,7 +111,7 @@ func (s *Schedule) UntilNext(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.UntilNext(ref)
 	}
-	if unix, ok := s.after(ref); ok {
+	if unix := s.first(s.zoneFor(ref), secondAfter(ref)); unix != forever {
 		return span.Between(ref, time.Unix(unix, 0))
 	}
 	return intervalok.Never
@@ -131,7 +125,7 @@ func (s *Schedule) SincePrev(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.SincePrev(ref)
 	}
-	if unix, ok := s.before(ref); ok {
+	if unix := s.last(s.zoneFor(ref), secondBefore(ref)); unix != -forever {
 		return span.Between(time.Unix(unix, 0), ref)
 	}
 	return intervalok.Never
@@ -147,5 +141,5 @@ func (s *Schedule) Count(from, to time.Time) int {
 	if s.every != nil {
 		return intervalok.Count(s.every.Series, from, to)
 	}
-	return int(min(s.count(s.zoneFor(from), min(from.Unix(), lastInstant)+1, to.Unix()), math.MaxInt))
+	return int(min(s.count(s.zoneFor(from), secondAfter(from), to.Unix()), math.MaxInt))
 }

@@ -23,9 +23,11 @@ func (w word) is(text string) bool {
 func (w word) startsWith(c byte) bool { return w.text != "" && w.text[0] == c }
 
 func (w word) trim() word {
-	w = w.from(len(w.text) - len(strings.TrimLeftFunc(w.text, unicode.IsSpace)))
-	w.text = strings.TrimRightFunc(w.text, unicode.IsSpace)
-	return w
+	trimmed := strings.TrimSpace(w.text)
+	if len(trimmed) == len(w.text) {
+		return w
+	}
+	return word{trimmed, w.at + len(w.text) - len(strings.TrimLeftFunc(w.text, unicode.IsSpace))}
 }
 
 // cut splits w around the first sep.
@@ -56,19 +58,21 @@ func (w word) cutSuffix(suffix string) (word, bool) {
 // split returns w up to its first white space, and what follows that space.
 // w must not start with a space.
 func (w word) split() (first, rest word) {
-	end := -1
-	for i, r := range w.text {
-		switch space := r == ' ' || (r < ' ' || r >= utf8.RuneSelf) && unicode.IsSpace(r); {
-		case space && end < 0:
-			end = i
-		case !space && end >= 0:
-			return w.upTo(end), w.from(i)
-		}
+	end := 0
+	for end < len(w.text) && w.text[end] > ' ' && w.text[end] < utf8.RuneSelf {
+		end++
 	}
-	if end < 0 {
-		end = len(w.text)
+	if end == len(w.text) {
+		return w, w.end()
 	}
-	return w.upTo(end), w.end()
+	// Plain ASCII and one space is the usual case, and much quicker to see.
+	if next := end + 1; w.text[end] == ' ' && next < len(w.text) && w.text[next] > ' ' && w.text[next] < utf8.RuneSelf {
+		return w.upTo(end), w.from(next)
+	}
+	if end = strings.IndexFunc(w.text, unicode.IsSpace); end < 0 {
+		return w, w.end()
+	}
+	return w.upTo(end), w.from(end).trim()
 }
 
 // unwrap returns what w holds, if it has the form name(...).

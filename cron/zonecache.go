@@ -18,6 +18,7 @@ var shelves [1 << shelfBits]shelf
 const (
 	shelfBits = 9
 	chunkBits = 25 // a chunk is 2^25 seconds, a little over a year
+	partBits  = 19 // and a part of one about six days
 
 	// A Location without a table gains this much each time that it is seen, and
 	// loses 1 when another on its shelf is. So one of several rivals gets through.
@@ -41,6 +42,9 @@ type zoneTable struct {
 type chunk struct {
 	index   int64
 	periods []period
+	// The period in which each part of the chunk starts. It spares the scan its
+	// mispredicted branches.
+	startsIn [1 << (chunkBits - partBits)]uint8
 }
 
 // periodAt returns the period of loc that holds t. It uses spare, and returns
@@ -63,7 +67,7 @@ func periodAt(loc *time.Location, t int64, spare *period) *period {
 		c = readChunk(loc, index)
 		slot.Store(c)
 	}
-	i := 0
+	i := int(c.startsIn[uint64(t)>>partBits%uint64(len(c.startsIn))])
 	for c.periods[i].end <= t {
 		i++
 	}
@@ -97,6 +101,11 @@ func readChunk(loc *time.Location, index int64) *chunk {
 	c := &chunk{index: index}
 	for t := index << chunkBits; t>>chunkBits == index; {
 		p := readPeriod(loc, t)
+		for part := range c.startsIn {
+			if t <= index<<chunkBits+int64(part)<<partBits {
+				c.startsIn[part] = uint8(len(c.periods))
+			}
+		}
 		c.periods = append(c.periods, p)
 		t = p.end
 	}

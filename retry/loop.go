@@ -27,21 +27,23 @@ type loop struct {
 type workFunc = func(context.Context) (done bool, err error)
 
 func (l *loop) run(ctx context.Context, opts []Option, work workFunc) error {
-	if len(opts) > 0 {
-		if err := l.configure(opts); err != nil {
-			return err
-		}
+	if err := l.configure(opts); err != nil {
+		return err
 	}
 	l.started = l.stopwatch()
-	var delay time.Duration
-	if l.delayFirst {
-		delay = l.advance(ctx).Interval
-		if cause := l.noTimeFor(ctx, delay); cause != nil {
-			return l.giveUp(cause)
-		}
+	if !l.delayFirst {
+		return l.repeat(ctx, work, 0, nil)
 	}
-	for sleep.For(ctx, l.clock, delay) == nil {
-		l.attempts++
+	delay := l.advance(ctx).Interval
+	return l.repeat(ctx, work, delay, l.noTimeFor(ctx, delay))
+}
+
+// repeat makes attempts, the first after delay, until there is a cause to stop.
+func (l *loop) repeat(ctx context.Context, work workFunc, delay time.Duration, cause error) error {
+	for cause == nil {
+		if sleep.For(ctx, l.clock, delay) != nil {
+			return l.giveUp(contextError(ctx))
+		}
 		done, timedOut, err := l.attempt(ctx, work)
 		if done {
 			if err == nil && l.budget != nil {
@@ -49,22 +51,26 @@ func (l *loop) run(ctx context.Context, opts []Option, work workFunc) error {
 			}
 			return err
 		}
-		// The context's own error would only hide the failure before it.
-		if err != nil && (l.lastErr == nil || err != ctx.Err()) { //nolint:errorlint // A wrapped one says more.
-			l.lastErr = err
-		}
-		if ctx.Err() != nil {
-			break
-		}
-		var cause error
-		if delay, cause = l.plan(ctx, err, timedOut); cause != nil {
-			return l.giveUp(cause)
-		}
-		if l.notify != nil {
-			l.notify(err, l.attempts, delay)
-		}
+		delay, cause = l.notDone(ctx, err, timedOut)
 	}
-	return l.giveUp(contextError(ctx))
+	return l.giveUp(cause)
+}
+
+// notDone records an attempt, and returns the delay before the next one or why
+// there won't be one.
+func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay time.Duration, cause error) {
+	l.attempts++
+	// The context's own error would only hide the failure before it.
+	if err != nil && (l.lastErr == nil || err != ctx.Err()) { //nolint:errorlint // A wrapped one says more.
+		l.lastErr = err
+	}
+	if cause = contextError(ctx); cause != nil {
+		return 0, cause
+	}
+	if delay, cause = l.plan(ctx, err, timedOut); cause == nil && l.notify != nil {
+		l.notify(err, l.attempts, delay)
+	}
+	return delay, cause
 }
 
 func (l *loop) attempt(ctx context.Context, work workFunc) (done, timedOut bool, err error) {
@@ -82,7 +88,7 @@ func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (d
 	return done, ctx.Err() != nil, err
 }
 
-// plan returns the delay before the next attempt, or why there won't be one.
+// plan applies the limits, and draws the next delay.
 func (l *loop) plan(ctx context.Context, err error, timedOut bool) (time.Duration, error) {
 	if err != nil && !l.retries(err, timedOut) {
 		return 0, ErrPermanent

@@ -8,15 +8,41 @@ package retry
 
 import (
 	"context"
+	"time"
 )
 
 // Do calls op until it returns nil.
 func Do(ctx context.Context, op func(context.Context) error, opts ...Option) error {
-	var l loop
-	return l.run(ctx, opts, func(ctx context.Context) (bool, error) {
+	limit, simple := onlyALimit(opts)
+	if !simple || ctx.Err() != nil {
+		var l loop
+		return l.run(ctx, opts, untilNil(op))
+	}
+	// Most calls succeed at once, and one with nothing to set up needs no loop.
+	started := time.Since(systemOrigin)
+	err := op(ctx)
+	if err == nil {
+		return nil
+	}
+	l := loop{settings: settings{maxAttempts: int(limit)}, started: started}
+	delay, cause := l.notDone(ctx, err, false)
+	return l.repeat(ctx, untilNil(op), delay, cause)
+}
+
+func untilNil(op func(context.Context) error) workFunc {
+	return func(ctx context.Context) (bool, error) {
 		err := op(ctx)
 		return err == nil, err
-	})
+	}
+}
+
+// onlyALimit reports whether opts are none, or one valid limit on attempts.
+func onlyALimit(opts []Option) (limit attemptLimit, ok bool) {
+	if len(opts) != 1 {
+		return 0, len(opts) == 0
+	}
+	limit, ok = opts[0].(attemptLimit)
+	return limit, ok && limit >= Unlimited
 }
 
 // DoWithData is [Do] for an operation with a result. It returns the last

@@ -1,6 +1,7 @@
 package span
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"time"
 )
@@ -8,11 +9,17 @@ import (
 // Draw returns a duration uniform on [lo, hi], for 0 <= lo <= hi. A nil src
 // means math/rand/v2's generator, which every process seeds differently.
 func Draw(lo, hi time.Duration, src rand.Source) time.Duration {
-	n := uint64(hi-lo) + 1
 	if src == nil {
-		return lo + time.Duration(rand.Uint64N(n))
+		return Place(lo, hi, rand.Uint64())
 	}
-	return lo + time.Duration(rand.New(src).Uint64N(n))
+	return Place(lo, hi, src.Uint64())
+}
+
+// Place maps 64 random bits to [lo, hi]. Doing so without rejection favors
+// some nanoseconds over their neighbors, but no stretch of time over another.
+func Place(lo, hi time.Duration, random uint64) time.Duration {
+	offset, _ := bits.Mul64(random, uint64(hi-lo)+1)
+	return lo + time.Duration(offset)
 }
 
 // AtLeast puts a server's hint under a delay. The hint is raised by up to a
