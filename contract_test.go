@@ -45,7 +45,7 @@ func implementations(t *testing.T) map[string]intervalok.Series {
 		"cron, nil":         (*cron.Schedule)(nil),
 		"robfig, fields":    cron.FromSchedule(spec),
 		"robfig, delay":     cron.FromSchedule(robfig.Every(time.Hour)),
-		"robfig, other":     cron.FromSchedule(intervalok.AsSchedule(hourly)),
+		"robfig, other":     cron.FromSchedule(struct{ robfig.Schedule }{intervalok.AsSchedule(hourly)}),
 		"backoff, fresh":    backoff.NewFullJitterBackoffInterval(0),
 		"backoff, failed":   failed,
 		"backoff.State":     backoff.State{Attempt: 2, Interval: 40 * time.Minute, FailedAt: t0},

@@ -40,9 +40,16 @@ func FromSchedule(s robfig.Schedule) intervalok.Series {
 	own := &Schedule{dialect: Kubernetes}
 	own.gap, own.fold = Kubernetes.transitionRules(false)
 	if s == nil || own.adopt(s, time.Time{}) {
-		return own
+		return struct{ countedSeries }{own}
 	}
 	return forwardOnly(s.Next)
+}
+
+// countedSeries is the part of a Schedule that works without an expression. The
+// rest is hidden, or encoding an adapted schedule would write "@never".
+type countedSeries interface {
+	intervalok.Series
+	Count(from, to time.Time) int
 }
 
 // adopt takes over the meaning of r, if it is one of robfig's own types.

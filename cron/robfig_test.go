@@ -1,6 +1,7 @@
 package cron_test
 
 import (
+	"encoding"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -98,6 +99,12 @@ func TestSincePrevOverNextAlone(t *testing.T) {
 				t.Fatalf("%s at %v: got %v in %d calls, want %v", expr, ref, got, hidden.calls, want.SincePrev(ref))
 			}
 		}
+	}
+}
+
+func TestAdaptedSchedulesHaveNoText(t *testing.T) {
+	if m, ok := cron.FromSchedule(robfigParse("@daily")).(encoding.TextMarshaler); ok {
+		t.Errorf("it would be stored as %s", must(m.MarshalText()))
 	}
 }
 

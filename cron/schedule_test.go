@@ -104,7 +104,7 @@ func TestZonesWithOneNameStayApart(t *testing.T) {
 		wg.Go(func() {
 			for i := range 500 { // more zones, in all, than there are tables
 				loc := time.FixedZone("Office", 60*(g+i))
-				for range 20 {
+				for range 40 {
 					if got := s.Next(ref.In(loc)); got.Hour() != 9 || got.Minute() != 0 {
 						t.Errorf("got %v", got)
 						return
@@ -118,8 +118,11 @@ func TestZonesWithOneNameStayApart(t *testing.T) {
 
 func TestFreshLocationsAreNotKept(t *testing.T) {
 	var loaded []weak.Pointer[time.Location]
-	for range 200 {
-		loc := systemZone("America/New_York")
+	for i := range 4000 {
+		if i%10 == 0 {
+			runtime.GC() // so that addresses come round again
+		}
+		loc := time.FixedZone("Office", 3600)
 		cron.MustParse("30 2 * * *", cron.WithLocation(loc)).Next(at("2026-01-01T00:00:00Z"))
 		loaded = append(loaded, weak.Make(loc))
 	}
@@ -132,9 +135,11 @@ func TestFreshLocationsAreNotKept(t *testing.T) {
 }
 
 func TestAllocations(t *testing.T) {
-	s, ref := cron.MustParse("CRON_TZ=America/New_York */15 9-17 * * MON-FRI"), at("2045-06-01T00:00:00Z")
-	if n := testing.AllocsPerRun(1000, func() { s.Next(ref); s.Prev(ref); s.UntilNext(ref) }); n != 0 {
-		t.Errorf("searching allocates %v times", n)
+	for _, zone := range []string{"UTC", "Local", "America/New_York"} {
+		s, ref := cron.MustParse("CRON_TZ="+zone+" */15 9-17 * * MON-FRI"), at("2045-06-01T00:00:00Z")
+		if n := testing.AllocsPerRun(1000, func() { s.Next(ref); s.Prev(ref); s.UntilNext(ref) }); n != 0 {
+			t.Errorf("searching in %s allocates %v times", zone, n)
+		}
 	}
 	if n := testing.AllocsPerRun(100, func() { cron.MustParse("*/15 9-17 13 * MON-FRI") }); n > 1 {
 		t.Errorf("Parse allocates %v times", n)

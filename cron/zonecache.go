@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 	"unsafe"
+	"weak"
 )
 
 // Package time is slow to find an offset, and slower still past the end of a
@@ -30,6 +31,9 @@ const (
 type shelf struct {
 	tables    [2]atomic.Pointer[zoneTable]
 	candidate atomic.Uint64 // a hash of an address, with its score in the low byte
+	// A freed Location's address is soon another's, score and all. So a candidate
+	// must reach the score twice, and witness shows that it is the same one.
+	witness atomic.Pointer[weak.Pointer[time.Location]]
 }
 
 // A zoneTable is filled in lazily. Chunks 272 years apart take each other's place.
@@ -88,6 +92,9 @@ func (s *shelf) find(loc *time.Location, hash uint64) *zoneTable {
 		s.candidate.Store(seen - 1)
 	case score < tableScore:
 		s.candidate.Store(seen + sightingGain)
+	case s.witness.Load() == nil || s.witness.Load().Value() != loc:
+		s.witness.Store(new(weak.Make(loc)))
+		s.candidate.Store(seen - tableScore/2)
 	default:
 		table := &zoneTable{loc: loc}
 		s.tables[1].Store(s.tables[0].Swap(table))
