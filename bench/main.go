@@ -1,5 +1,5 @@
 // Bench times intervalok beside its peers, and prints the tables of
-// docs/performance.md. It takes about a minute.
+// docs/performance.md. It takes about a minute and a half.
 package main
 
 import (

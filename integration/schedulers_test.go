@@ -109,3 +109,18 @@ func TestGocron(t *testing.T) {
 		return func() { check(t, s.Shutdown()) }
 	})
 }
+
+// The README's comparison rests on these.
+func TestWhereRobfigsSearchGoesWrong(t *testing.T) {
+	for _, tt := range []struct{ expr, zone, ref, theirs, ours string }{
+		{"0 12 * * SAT", "America/Santiago", "2023-09-02 13:00:00", "Sun 2023-09-03", "Sat 2023-09-09"},
+		{"0 0 29 2 *", "UTC", "2096-03-01 00:00:00", "Mon 0001-01-01", "Fri 2104-02-29"},
+	} {
+		const layout = "Mon 2006-01-02"
+		ref := must(time.ParseInLocation(time.DateTime, tt.ref, must(time.LoadLocation(tt.zone))))
+		theirs, ours := must(robfig.ParseStandard(tt.expr)).Next(ref), cron.MustParse(tt.expr).Next(ref)
+		if theirs.Format(layout) != tt.theirs || ours.Format(layout) != tt.ours {
+			t.Errorf("%v: robfig gives %v, and we give %v", tt, theirs, ours)
+		}
+	}
+}
