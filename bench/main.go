@@ -18,6 +18,7 @@ func main() {
 	retryRows()
 	fmt.Println("\n" + details)
 	scaleTable()
+	runtime.KeepAlive(sink)
 }
 
 func printRow(operation string, ours timing, result, target string, met bool) {

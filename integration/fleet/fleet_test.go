@@ -40,6 +40,7 @@ func worker(t *testing.T, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// TestOnSQLite also shows the catch-up: the slot that runs is last New Year's.
 func TestOnSQLite(t *testing.T) {
 	cmd := worker(t, "-database", filepath.Join(t.TempDir(), "fleet.db"), "-cron", "@yearly", "-retry", "none base=50ms")
 	logs, err := cmd.StderrPipe()
@@ -109,14 +110,14 @@ func TestThreeWorkersOnPostgreSQL(t *testing.T) {
 	}
 	await(t, db, `SELECT '' FROM river_job WHERE state = 'completed'`)
 
-	// A crash loses slots. The next leader catches up the latest, and goes on.
+	// A crash loses slots. The next leader inserts one, and goes on from there.
 	first, _ := leaderOtherThan("")
 	check(t, workers[first].Process.Kill())
 	second, since := leaderOtherThan(first)
-	await(t, db, `SELECT '' FROM river_job WHERE created_at - `+since+` BETWEEN '0s' AND '2s'`)
-	await(t, db, `SELECT '' FROM river_job WHERE `+slot+` > `+since+` + interval '2s'`)
+	caughtUp := await(t, db, `SELECT args->>'slot' FROM river_job WHERE created_at >= `+since+` ORDER BY id`)
+	await(t, db, `SELECT '' FROM river_job WHERE `+slot+` = '`+caughtUp+`'::timestamptz + interval '5s'`)
 
-	// A clean stop hands over within that slot, which the next leader then inserts too.
+	// A clean stop mostly hands over within that slot, which the next leader then inserts too.
 	check(t, workers[second].Process.Signal(syscall.SIGTERM))
 	_, since = leaderOtherThan(second)
 	await(t, db, `SELECT '' FROM river_job WHERE state = 'completed' AND `+slot+` > `+since)
@@ -140,7 +141,7 @@ func TestThreeWorkersOnPostgreSQL(t *testing.T) {
 		}
 		// River's own policy would wait 1 s and then 16 s.
 		one, two := job.Second.Sub(*job.First), job.Third.Sub(*job.Second)
-		if job.First.Before(job.Slot) || one < 500*time.Millisecond || two < 1500*time.Millisecond || two > 4*time.Second {
+		if job.Slot.Sub(*job.First) > 100*time.Millisecond || one < 500*time.Millisecond || two < 1500*time.Millisecond || two > 4*time.Second {
 			t.Errorf("slot %v began at %v, and was retried after %v and %v", job.Slot, job.First, one, two)
 		}
 	}

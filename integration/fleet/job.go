@@ -30,7 +30,6 @@ func periodic(s intervalok.Series) *river.PeriodicJob {
 			return nil, nil
 		}
 		return reportArgs{Slot: slot.UTC()}, &river.InsertOpts{
-			ScheduledAt: slot,
 			// By default, a job that was discarded or canceled may be inserted again.
 			UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: rivertype.JobStates()},
 		}
