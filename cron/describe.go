@@ -80,7 +80,7 @@ func describeTimes(c *calendar) (text string, listed bool) {
 			}
 		}
 	}
-	step := stepOf(hours)
+	step, runs := stepOf(hours), stretches(hours, 24)
 	switch {
 	case perHour == 1 && c.opening == 0 && cadence(hours, 24) > 0 && len(hours) > 3:
 		return everyN(step, "hour"), false
@@ -88,8 +88,8 @@ func describeTimes(c *calendar) (text string, listed bool) {
 		return "at " + pastTheHour(minutes[0], seconds[0]) + " past every hour", false
 	case perHour == 1 && step > 0 && len(hours) > 3:
 		return everyN(step, "hour") + " from " + times[0] + " through " + times[len(times)-1], false
-	case perHour == 1 && len(hours) > 3 && len(stretches(hours, 24)) == 1: // through midnight
-		r := stretches(hours, 24)[0]
+	case perHour == 1 && len(hours) > 3 && len(runs) == 1: // through midnight
+		r := runs[0]
 		return "every hour from " + times[slices.Index(hours, r[0])] + " through " + times[r[len(r)-1]], false
 	case times != nil:
 		return "at " + joinList(times), true
@@ -104,7 +104,7 @@ func describeTimes(c *calendar) (text string, listed bool) {
 	}
 	// Name each stretch of hours by its first and last time.
 	var windows []string
-	for _, r := range stretches(hours, 24) {
+	for _, r := range runs {
 		first := clockText(r[0], minutes[0], seconds[0], c.second != 1)
 		last := clockText(r[len(r)-1], minutes[len(minutes)-1], seconds[len(seconds)-1], c.second != 1)
 		windows = append(windows, "from "+first+" through "+last)

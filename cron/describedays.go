@@ -1,7 +1,6 @@
 package cron
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 )
@@ -51,8 +50,8 @@ func describeDates(d *daySet, rare *rareRules) string {
 	}
 	var parts []string
 	days := members(uint64(d.day))
-	if step := stepOf(days); step > 1 && len(days) > 4 {
-		parts = append(parts, "every "+ordinal(step)+" day from the "+date(days[0])+" through the "+date(days[len(days)-1]))
+	if text, ok := spaced("day", days, func(day int) string { return "the " + date(day) }); ok {
+		parts = append(parts, text)
 	} else if len(days) > 0 {
 		parts = rangeNames(days, 0, date)
 		parts[0] = "the " + parts[0]
@@ -98,8 +97,8 @@ func describeYears(list []uint16) string {
 	for i, y := range list {
 		years[i] = int(y)
 	}
-	if step := stepOf(years); step > 1 && len(years) > 4 {
-		return fmt.Sprintf("every %s year from %d through %d", ordinal(step), years[0], years[len(years)-1])
+	if text, ok := spaced("year", years, strconv.Itoa); ok {
+		return text
 	}
 	return listValues(years, 0, strconv.Itoa)
 }

@@ -68,8 +68,10 @@ func (d Dialect) transitionRules(wild bool) (Gap, Fold) {
 
 func (d Dialect) valid() bool { return int(d) < len(dialects) }
 
+const wantDialect = "must be standard, kubernetes, quartz or eventbridge"
+
 func unknownDialect(name string) error {
-	return fmt.Errorf("cron: dialect %q: must be standard, kubernetes, quartz or eventbridge", name)
+	return fmt.Errorf("cron: dialect %q: %s", name, wantDialect)
 }
 
 // String returns the dialect's name, in lower case.

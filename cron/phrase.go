@@ -1,7 +1,6 @@
 package cron
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -76,10 +75,20 @@ func listValues(values []int, cycle int, name func(int) string) string {
 	return joinList(rangeNames(values, cycle, name))
 }
 
+// spaced returns "every 7th minute from 0 through 56", if the values are evenly
+// spaced and too many to list.
+func spaced(unit string, values []int, name func(int) string) (string, bool) {
+	step := stepOf(values)
+	if step <= 1 || len(values) <= 4 {
+		return "", false
+	}
+	return "every " + ordinal(step) + " " + unit + " from " + name(values[0]) + " through " + name(values[len(values)-1]), true
+}
+
 // numbered returns "minute 5" or "minutes 5, 10 and 20 through 30".
 func numbered(unit string, values []int) string {
-	if step := stepOf(values); step > 1 && len(values) > 4 {
-		return fmt.Sprintf("every %s %s from %d through %d", ordinal(step), unit, values[0], values[len(values)-1])
+	if text, ok := spaced(unit, values, strconv.Itoa); ok {
+		return text
 	}
 	if len(values) > 1 {
 		unit += "s"

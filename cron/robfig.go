@@ -37,7 +37,7 @@ func FromSchedule(s robfig.Schedule) intervalok.Series {
 	if series, ok := s.(intervalok.Series); ok {
 		return series
 	}
-	own := &Schedule{dialect: Kubernetes}
+	own := new(Schedule)
 	own.gap, own.fold = Kubernetes.transitionRules(false)
 	if s == nil || own.adopt(s, time.Time{}) {
 		return struct{ countedSeries }{own}

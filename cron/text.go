@@ -145,7 +145,7 @@ func (p *parser) setting(key, value string) (want string) {
 	switch key {
 	case "DIALECT":
 		if p.dialect.UnmarshalText([]byte(value)) != nil {
-			return "must be standard, kubernetes, quartz or eventbridge"
+			return wantDialect
 		}
 	case "GAP":
 		if p.gap = Gap(max(slices.Index(gapNames, strings.ToLower(value)), 0)); p.gap == 0 {

@@ -48,7 +48,7 @@ func (p Plan) Step(s State, now time.Time) (Step, error) {
 		return step, nil
 	}
 
-	through, slot, due := p.catchUp(step.State, now)
+	through := p.dropThrough(step.State, now)
 	if n := intervalok.Count(p.Series, step.State.Slot, through); n > 0 {
 		step.State.Slot, _ = intervalok.Latest(p.Series, through)
 		step.Missed += n
@@ -56,16 +56,16 @@ func (p Plan) Step(s State, now time.Time) (Step, error) {
 	if step.Missed > 0 {
 		step.Events = append(step.Events, Event{Kind: Missed, Slot: step.State.Slot, Missed: step.Missed})
 	}
-	if due {
-		step.State.Slot = slot
-		step.run()
-		return step, nil
-	}
 	next, ok := intervalok.Next(p.Series, step.State.Slot)
 	if !ok {
 		return step, fmt.Errorf("schedule: no next slot after %s: %w", step.State.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
 	}
-	step.Slot, step.Attempt, step.Wait = next, 1, max(span.Between(now, next), 1)
+	if next.After(now) {
+		step.Slot, step.Attempt, step.Wait = next, 1, span.Between(now, next)
+		return step, nil
+	}
+	step.State.Slot = next
+	step.run()
 	return step, nil
 }
 
@@ -101,32 +101,32 @@ func (p Plan) resume(step *Step, now time.Time) bool {
 	return false
 }
 
-// catchUp applies the catch-up rule to the slots after s.Slot. Those up to
-// through are dropped, and slot is the one to run, if any is due.
-func (p Plan) catchUp(s State, now time.Time) (through, slot time.Time, due bool) {
-	through = s.Slot
+// dropThrough applies the catch-up rule and the limit on lateness. Of the slots
+// after s.Slot, those up to the time that it returns are dropped.
+func (p Plan) dropThrough(s State, now time.Time) time.Time {
+	through := s.Slot
 	if stale := now.Add(-p.MaxLateness).Add(-1); p.MaxLateness > 0 && stale.After(through) {
 		through = stale
 	}
-	slot, ok := intervalok.Next(p.Series, through)
-	if !ok || slot.After(now) {
-		return through, slot, false
-	}
 	if p.CatchUp == CatchUpAll {
-		return through, slot, true
+		return through
+	}
+	first, ok := intervalok.Next(p.Series, through)
+	if !ok || first.After(now) {
+		return through
 	}
 	latest, _ := intervalok.Latest(p.Series, now)
 	if p.CatchUp == CatchUpNone {
 		// Nobody wakes on the dot. But if two slots are due, this is no late wake.
 		grace := time.Second
-		if latest.Equal(slot) {
+		if latest.Equal(first) {
 			grace = sleep.WallCheck
 		}
 		if latest.Before(s.IdleSince) || now.Sub(latest) > grace {
-			return now, latest, false
+			return now
 		}
 	}
-	return latest.Add(-1), latest, true
+	return latest.Add(-1)
 }
 
 // noRetry returns why a slot with those failures can't be retried, if it can't.

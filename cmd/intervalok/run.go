@@ -11,7 +11,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/errwrap"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
@@ -99,7 +99,7 @@ func (j job) log(e schedule.Event) {
 	case j.cron != nil:
 		fmt.Fprintln(os.Stderr, "intervalok:", e)
 	case e.Kind == schedule.Retrying:
-		fmt.Fprintf(os.Stderr, "intervalok: %v (attempt %d, retry in %s)\n", e.Err, e.Attempt, span.Rough(max(time.Until(e.RetryAt), 0)))
+		fmt.Fprintln(os.Stderr, "intervalok:", &errwrap.Error{Err: e.Err, Attempt: e.Attempt, Interval: max(time.Until(e.RetryAt), 0)})
 	case e.Kind == schedule.GaveUp:
 		fmt.Fprintln(os.Stderr, "intervalok:", e.Err)
 	}

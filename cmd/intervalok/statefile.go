@@ -15,8 +15,11 @@ import (
 // loadState returns the zero State if there is no file. It is strict, since
 // whatever it accepts will be overwritten, and the path may be a mistake.
 func loadState(path string) (s schedule.State, err error) {
+	if path == "" {
+		return s, nil
+	}
 	data, err := os.ReadFile(path)
-	if path == "" || errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) {
 		return s, nil
 	}
 	if err != nil {
