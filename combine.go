@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -49,7 +50,7 @@ func (u union) Count(from, to time.Time) int {
 		if t.After(to) || n == math.MaxInt {
 			break
 		}
-		if u[densest].UntilNext(t.Add(-1)) != 1 {
+		if !occursAt(u[densest], t) {
 			n++
 		}
 	}
@@ -126,3 +127,19 @@ func (s shifted) undo(t time.Time) time.Time {
 func (s shifted) UntilNext(ref time.Time) time.Duration { return s.series.UntilNext(s.undo(ref)) }
 func (s shifted) SincePrev(ref time.Time) time.Duration { return s.series.SincePrev(s.undo(ref)) }
 func (s shifted) Count(from, to time.Time) int          { return Count(s.series, s.undo(from), s.undo(to)) }
+
+func (u union) Rebuild(replace func(facet.Series) facet.Series) facet.Series {
+	rebuilt := make(union, len(u))
+	for i, s := range u {
+		rebuilt[i] = replace(s)
+	}
+	return rebuilt
+}
+
+func (w window) Rebuild(replace func(facet.Series) facet.Series) facet.Series {
+	return window{replace(w.series), w.start, w.end}
+}
+
+func (s shifted) Rebuild(replace func(facet.Series) facet.Series) facet.Series {
+	return shifted{replace(s.series), s.by}
+}

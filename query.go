@@ -22,6 +22,8 @@ func Latest(s Series, ref time.Time) (time.Time, bool) {
 	return Prev(s, ref.Add(1))
 }
 
+func occursAt(s Series, t time.Time) bool { return s.UntilNext(t.Add(-1)) == 1 }
+
 // reach turns a distance into a time, in hops where it is too far for one.
 func reach(distance func(time.Time) time.Duration, ref time.Time, sign time.Duration) (time.Time, bool) {
 	ref = ref.Round(0)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
 )
 
@@ -29,6 +30,7 @@ func TestAnswers(t *testing.T) {
 		{"the end is outside", window, t0.Add(h), never, h},
 		{"after the window", window, t0.Add(9 * h), never, 8 * h},
 		{"a window keeps the reference's zone", intervalok.Between(cron.MustParse("0 12 * * *"), t0, time.Time{}), t0.Add(-48 * h).In(tokyo), 51 * h, never},
+		{"also looking back", intervalok.Between(cron.MustParse("0 12 * * *"), time.Time{}, t0), t0.Add(48 * h).In(tokyo), never, 69 * h},
 		{"offset", intervalok.Offset(hourly, time.Minute), t0, time.Minute, 59 * time.Minute},
 		{"offset keeps Never", intervalok.Offset(intervalok.At(), -h), t0, never, never},
 		{"union", intervalok.Earliest(hourly, intervalok.At(t0.Add(time.Second))), t0, time.Second, h},
@@ -67,6 +69,7 @@ func TestCountDoesNotStep(t *testing.T) {
 	nanos, end := intervalok.Every(1, t0), t0.Add(24*time.Hour)
 	for name, s := range map[string]intervalok.Series{
 		"Every":    nanos,
+		"backoff":  backoff.State{Attempt: 1, Interval: 1, FailedAt: t0.Add(1)},
 		"Offset":   intervalok.Offset(nanos, time.Hour),
 		"Between":  intervalok.Between(nanos, t0, time.Time{}),
 		"Earliest": intervalok.Earliest(cron.MustParse("@hourly"), nanos),

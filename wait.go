@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/sleep"
 )
 
@@ -18,42 +19,78 @@ var ErrNoNext = errors.New("intervalok: the series has no next occurrence")
 // clock at least every 30 seconds, so a suspend or a clock step delays it by
 // no more than that.
 func Wait(ctx context.Context, s Series) (time.Time, error) {
-	return waitAfter(ctx, s, time.Now())
+	return wait(ctx, s, time.Now)
 }
 
-func waitAfter(ctx context.Context, s Series, ref time.Time) (time.Time, error) {
-	target, ok := Next(s, ref)
+func wait(ctx context.Context, s Series, clock func() time.Time) (time.Time, error) {
+	target, ok := Next(s, clock())
 	if !ok {
 		return time.Time{}, ErrNoNext
 	}
-	if err := sleep.Until(ctx, nil, target); err != nil {
-		return time.Time{}, err
+	for {
+		left := target.Sub(clock())
+		if err := nap(ctx, left); err != nil {
+			return time.Time{}, err
+		}
+		if left <= 0 {
+			return target, nil
+		}
 	}
-	return target, nil
+}
+
+// nap sleeps for d, or until it is time to look at the wall clock again.
+func nap(ctx context.Context, d time.Duration) error {
+	return sleep.For(ctx, time.After, min(d, sleep.WallCheck))
 }
 
 // Tick delivers the occurrences of s as they come, each at most once. It holds
 // one for a slow receiver, and drops those that pass in the meantime. The
 // channel closes when ctx or the series ends; end ctx to release its goroutine.
+//
+// Tick asks s again at least every 30 seconds, so it follows a series that
+// changes. Of a backoff in s it delivers the retry, and never the failure. A
+// receiver that is still busy when the retry comes round again isn't owed
+// another, so that tick isn't held.
 func Tick(ctx context.Context, s Series) <-chan time.Time {
+	return tick(ctx, s, time.Now)
+}
+
+func tick(ctx context.Context, s Series, clock func() time.Time) <-chan time.Time {
 	ticks := make(chan time.Time)
-	ref := time.Now()
+	ref := clock().Round(0) // nothing up to here is left to deliver
 	go func() {
 		defer close(ticks)
-		for {
-			slot, err := waitAfter(ctx, s, ref)
-			if err != nil {
+		var answered time.Time // the last failure that a tick has followed
+		for ctx.Err() == nil {
+			now, work := clock().Round(0), facet.WorkOf(s)
+			slot, ok := Next(work.Slots, ref)
+			switch {
+			case !ok:
 				return
+			case slot.After(now):
+				ref = later(ref, now)
+				_ = nap(ctx, slot.Sub(now)) // the loop sees ctx's error
+				continue
+			case work.FailedAt.Equal(answered) && !occursAt(work.Scheduled, slot):
+				select {
+				case ticks <- slot:
+				default:
+				}
+			default:
+				select {
+				case ticks <- slot:
+				case <-ctx.Done():
+				}
 			}
-			select {
-			case ticks <- slot:
-			case <-ctx.Done():
-				return
-			}
-			if ref = time.Now(); ref.Before(slot) {
-				ref = slot // the clock was stepped back
-			}
+			answered, ref = work.FailedAt, later(slot, clock().Round(0)) // the clock may have been stepped back
 		}
 	}()
 	return ticks
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

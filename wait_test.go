@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/errwrap"
 )
 
 func TestWait(t *testing.T) {
@@ -55,6 +57,107 @@ func TestTickEndsWithTheContext(t *testing.T) {
 		synctest.Wait()
 		if slot, open := <-ticks; open {
 			t.Errorf("got %v", slot)
+		}
+	})
+}
+
+// steppedClock returns a wall clock that moves by step after a while, unseen by timers.
+func steppedClock(after, step time.Duration) func() time.Time {
+	start := time.Now()
+	return func() time.Time {
+		if time.Since(start) < after {
+			return time.Now()
+		}
+		return time.Now().Add(step)
+	}
+}
+
+func TestWaitFollowsTheWallClock(t *testing.T) {
+	for step, want := range map[time.Duration]time.Duration{-time.Hour: 2 * time.Hour, 5 * time.Hour: 30 * time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now()
+			if _, err := intervalok.WaitOn(t.Context(), intervalok.At(start.Add(time.Hour)), steppedClock(time.Second, step)); err != nil || time.Since(start) != want {
+				t.Errorf("after a step of %v: woke after %v, %v", step, time.Since(start), err)
+			}
+		})
+	}
+}
+
+func TestTickRepeatsNothingWhenTheClockStepsBack(t *testing.T) {
+	for _, stepAt := range []time.Duration{150 * time.Second, 200 * time.Second} { // with a tick held, and between ticks
+		synctest.Test(t, func(t *testing.T) {
+			start := time.Now()
+			s := intervalok.Between(intervalok.Every(time.Minute, start), start, start.Add(5*time.Minute))
+			var minutes []float64
+			for slot := range intervalok.TickOn(t.Context(), s, steppedClock(stepAt, -170*time.Second)) {
+				if minutes = append(minutes, slot.Sub(start).Minutes()); len(minutes) == 1 {
+					time.Sleep(100 * time.Second)
+				}
+			}
+			if !slices.Equal(minutes, []float64{1, 2, 3, 4}) {
+				t.Errorf("got %v", minutes)
+			}
+		})
+	}
+}
+
+// Each consumer runs a job that fails twice, on an hourly series joined with its backoff.
+func TestEveryConsumerSeesABackoffsRetry(t *testing.T) {
+	consumers := map[string]func(ctx context.Context, s intervalok.Series, job func()){
+		"Tick": func(ctx context.Context, s intervalok.Series, job func()) {
+			for range intervalok.Tick(ctx, s) {
+				job()
+			}
+		},
+		"Wait": func(ctx context.Context, s intervalok.Series, job func()) {
+			for _, err := intervalok.Wait(ctx, s); err == nil; _, err = intervalok.Wait(ctx, s) {
+				job()
+			}
+		},
+		"AsSchedule": func(_ context.Context, s intervalok.Series, job func()) {
+			for range 3 {
+				time.Sleep(time.Until(intervalok.AsSchedule(s).Next(time.Now())))
+				job()
+			}
+		},
+		"errwrap": func(_ context.Context, s intervalok.Series, job func()) {
+			for range 3 {
+				e, _ := errors.AsType[*errwrap.Error](errwrap.WrapError(context.Canceled, s, time.Now()))
+				time.Sleep(e.Interval)
+				job()
+			}
+		},
+	}
+	for name, consume := range consumers {
+		for _, takes := range []time.Duration{0, time.Second, 5*time.Minute + time.Second} {
+			synctest.Test(t, func(t *testing.T) {
+				ctx, cancel := context.WithTimeout(t.Context(), 119*time.Minute)
+				defer cancel()
+				start, bi := time.Now(), backoff.NewPercentJitterBackoffInterval(time.Minute, backoff.WithRandomizer(0))
+				var runs []time.Duration
+				consume(ctx, intervalok.Earliest(intervalok.Every(time.Hour, start), bi), func() {
+					runs = append(runs, time.Since(start)-time.Hour)
+					if time.Sleep(takes); len(runs) <= 2 {
+						bi.Next()
+					} else {
+						bi.Reset()
+					}
+				})
+				if !slices.Equal(runs, []time.Duration{0, takes + time.Minute, 2*takes + 3*time.Minute}) {
+					t.Errorf("%s, with a job of %v: ran at %v", name, takes, runs)
+				}
+			})
+		}
+	}
+}
+
+func TestTickDeliversARetryThatCameDueBetweenLooks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, bi := time.Now(), backoff.NewPercentJitterBackoffInterval(time.Second, backoff.WithRandomizer(0))
+		time.AfterFunc(5*time.Second, func() { bi.Next() })
+		slot := <-intervalok.Tick(t.Context(), intervalok.Earliest(intervalok.Every(time.Hour, start), bi))
+		if slot.Sub(start) != 6*time.Second || time.Since(start) != 30*time.Second {
+			t.Errorf("got %v after %v", slot, time.Since(start))
 		}
 	})
 }

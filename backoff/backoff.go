@@ -163,12 +163,6 @@ func (b *BackoffInterval) Restore(s State) {
 	b.state = s
 }
 
-// UntilNext is [State.UntilNext] on the current state.
-func (b *BackoffInterval) UntilNext(ref time.Time) time.Duration { return b.State().UntilNext(ref) }
-
-// SincePrev is [State.SincePrev] on the current state.
-func (b *BackoffInterval) SincePrev(ref time.Time) time.Duration { return b.State().SincePrev(ref) }
-
 // WrapError returns err as an [*errwrap.Error] with a snapshot of the state, or
 // nil if err is nil. It records nothing, so call Next first.
 func (b *BackoffInterval) WrapError(err error) error {
@@ -185,7 +179,7 @@ func (b *BackoffInterval) Sleep(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return sleep.For(ctx, nil, b.Next())
+	return sleep.For(ctx, time.After, b.Next())
 }
 
 // Ticker delivers a tick at once, and then one after each delay. A tick counts

@@ -4,10 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"math"
 	"time"
 
-	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -35,31 +34,7 @@ func (s State) Due(now time.Time) bool {
 	return s.Attempt <= 0 || !now.Before(s.RetryAt())
 }
 
-// UntilNext counts down to the retry, or returns intervalok.Never before the
-// first failure.
-func (s State) UntilNext(ref time.Time) time.Duration {
-	switch {
-	case s.Attempt <= 0:
-		return intervalok.Never
-	case ref.Round(0).Before(s.FailedAt):
-		return span.Between(ref, s.FailedAt)
-	}
-	return s.retries().UntilNext(ref)
-}
-
-// SincePrev counts from the failure, or from the last retry that was due.
-func (s State) SincePrev(ref time.Time) time.Duration {
-	if s.Attempt <= 0 || !ref.Round(0).After(s.FailedAt) {
-		return intervalok.Never
-	}
-	return s.retries().SincePrev(ref)
-}
-
-func (s State) retries() intervalok.Series {
-	return intervalok.Every(max(s.Interval, 1), s.FailedAt)
-}
-
-func (s *State) nextAttempt() int { return min(max(s.Attempt, 0), math.MaxInt-1) + 1 }
+func (s *State) nextAttempt() int { return attempt.After(s.Attempt) }
 
 // wall drops t's monotonic reading, so that a state behaves the same before
 // and after it is stored. Unlike Round(0), this is inlined.

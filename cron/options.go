@@ -1,6 +1,7 @@
 package cron
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 )
@@ -25,6 +26,21 @@ const (
 	FoldSecond                 // it runs on the second pass
 	FoldBoth                   // it runs on both
 )
+
+// String returns the rule's name in a schedule's text: "skip" or "end". The
+// zero value is "default".
+func (g Gap) String() string { return ruleName("Gap", gapNames, int(g)) }
+
+// String returns the rule's name in a schedule's text: "first", "second" or
+// "both". The zero value is "default".
+func (f Fold) String() string { return ruleName("Fold", foldNames, int(f)) }
+
+func ruleName(kind string, names []string, n int) string {
+	if n >= len(names) {
+		return fmt.Sprintf("%s(%d)", kind, n)
+	}
+	return cmp.Or(names[n], "default")
+}
 
 type options struct {
 	loc     *time.Location

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// The examples run as real programs, so three of them wait for a second or two.
+// The examples run as real programs, so some of them wait for a second or two.
 func TestExamples(t *testing.T) {
 	bin := t.TempDir()
 	if out, err := exec.Command("go", "build", "-o", bin, "./...").CombinedOutput(); err != nil {
@@ -19,6 +19,7 @@ func TestExamples(t *testing.T) {
 		"http":       `HTTP 503.*HTTP 429 Too Many Requests; retry in 1.*all is well.*after 1 attempt .*HTTP 404`,
 		"nightly":    `slots missed: [123].*stopped: context canceled`,
 		"reconciler": `08:20 requeue after 40m0s.*09:15 slot \S+ succeeded on attempt 3\n09:15 requeue after 45m0s`,
+		"manyplans":  `100000 plans on 16 workers: \d+ succeeded`,
 		"monitor":    `on time, next in 16h20m0s.*overdue by 140h10m0s, 4 missed.*525600 missed`,
 	} {
 		t.Run(name, func(t *testing.T) {

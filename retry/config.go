@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -36,7 +37,7 @@ type Config struct {
 func (c Config) apply(s settings) settings {
 	f, err := c.delays()
 	s.curve, s.invalid = funcCurve(f), cmp.Or(s.invalid, err, c.Policy.check())
-	s.maxAttempts, s.maxElapsed = cmp.Or(c.MaxAttempts, defaultMaxAttempts), c.MaxElapsedTime
+	s.maxAttempts, s.maxElapsed = cmp.Or(c.MaxAttempts, attempt.DefaultLimit), c.MaxElapsedTime
 	s.retryIf, s.onlyTemporary = c.PolicyFunc, c.Policy == PolicyTemporary
 	if c.PolicyFunc == nil && c.Policy == PolicyNone {
 		s.retryIf = func(error) bool { return false }
@@ -91,6 +92,14 @@ func (p Policy) check() error {
 		return fmt.Errorf("retry: Policy %d: must be PolicyTemporary, PolicyAll or PolicyNone", p)
 	}
 	return nil
+}
+
+// String returns the policy's name.
+func (p Policy) String() string {
+	if p.check() != nil {
+		return fmt.Sprintf("Policy(%d)", int(p))
+	}
+	return policyNames[p]
 }
 
 // MarshalText returns the policy's name.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
 )
@@ -41,10 +42,10 @@ func (l *loop) run(ctx context.Context, opts []Option, work workFunc) error {
 // repeat makes attempts, the first after delay, until there is a cause to stop.
 func (l *loop) repeat(ctx context.Context, work workFunc, delay time.Duration, cause error) error {
 	for cause == nil {
-		if sleep.For(ctx, l.clock, delay) != nil {
+		if sleep.For(ctx, l.timeSource().After, delay) != nil {
 			return l.giveUp(contextError(ctx))
 		}
-		done, timedOut, err := l.attempt(ctx, work)
+		done, timedOut, err := l.try(ctx, work)
 		if done {
 			if err == nil && l.budget != nil {
 				l.budget.earn()
@@ -73,7 +74,8 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 	return delay, cause
 }
 
-func (l *loop) attempt(ctx context.Context, work workFunc) (done, timedOut bool, err error) {
+func (l *loop) try(ctx context.Context, work workFunc) (done, timedOut bool, err error) {
+	ctx = attempt.With(ctx, attempt.After(l.attempts))
 	if l.attemptTimeout > 0 {
 		return attemptWithin(ctx, l.attemptTimeout, work)
 	}
@@ -100,7 +102,7 @@ func (l *loop) plan(ctx context.Context, err error, timedOut bool) (time.Duratio
 		return 0, ErrExhausted
 	case throttled:
 		return 0, ErrBudget
-	case hint > cmp.Or(l.maxRetryAfter, defaultMaxRetryAfter):
+	case hint > cmp.Or(l.maxRetryAfter, attempt.LongestHint):
 		return 0, ErrRetryAfterTooLong
 	}
 	l.position = l.advance(ctx)
@@ -121,14 +123,14 @@ func (l *loop) retries(err error, timedOut bool) bool {
 
 func (l *loop) exhausted() bool {
 	if l.maxAttempts == 0 {
-		return !l.polling && l.attempts >= defaultMaxAttempts
+		return !l.polling && l.attempts >= attempt.DefaultLimit
 	}
 	return l.attempts == l.maxAttempts
 }
 
 // advance returns the position on the curve after one more failure.
 func (l *loop) advance(ctx context.Context) backoff.State {
-	now := sleep.Now(l.clock)
+	now := l.timeSource().Now()
 	if l.curve == nil {
 		return backoff.Policy{}.Advance(l.position, now)
 	}
@@ -141,7 +143,7 @@ func (l *loop) noTimeFor(ctx context.Context, delay time.Duration) error {
 		return err
 	}
 	// A deadline may be on either clock, so it counts as passed only if both say so.
-	if deadline, ok := ctx.Deadline(); ok && delay >= max(time.Until(deadline), deadline.Sub(sleep.Now(l.clock))) {
+	if deadline, ok := ctx.Deadline(); ok && delay >= max(time.Until(deadline), deadline.Sub(l.timeSource().Now())) {
 		return fmt.Errorf("the next delay, %s, would pass the context's deadline: %w", span.Rough(delay), context.DeadlineExceeded)
 	}
 	if l.maxElapsed > 0 && delay > l.maxElapsed-l.elapsed() {
@@ -161,6 +163,13 @@ func contextError(ctx context.Context) error {
 
 func (l *loop) giveUp(cause error) error {
 	return &Error{LastErr: l.lastErr, Cause: cause, Attempts: l.attempts, Elapsed: l.elapsed()}
+}
+
+func (l *loop) timeSource() Clock {
+	if l.clock == nil {
+		return sleep.System{}
+	}
+	return l.clock
 }
 
 // Every call pays for starting its stopwatch, and time.Since reads one system

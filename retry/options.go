@@ -11,11 +11,6 @@ import (
 // Unlimited lifts the limit on attempts.
 const Unlimited = -1
 
-const (
-	defaultMaxAttempts   = 10
-	defaultMaxRetryAfter = time.Hour
-)
-
 // A curve returns the position that follows prev after a failure at now.
 type curve func(ctx context.Context, prev backoff.State, now time.Time) backoff.State
 

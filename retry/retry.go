@@ -9,6 +9,8 @@ package retry
 import (
 	"context"
 	"time"
+
+	"github.com/intervalok/intervalok/internal/attempt"
 )
 
 // Do calls op until it returns nil.
@@ -20,7 +22,7 @@ func Do(ctx context.Context, op func(context.Context) error, opts ...Option) err
 	}
 	// Most calls succeed at once, and one with nothing to set up needs no loop.
 	started := time.Since(systemOrigin)
-	err := op(ctx)
+	err := op(attempt.With(ctx, 1))
 	if err == nil {
 		return nil
 	}
@@ -44,6 +46,11 @@ func onlyALimit(opts []Option) (limit attemptLimit, ok bool) {
 	limit, ok = opts[0].(attemptLimit)
 	return limit, ok && limit >= Unlimited
 }
+
+// Attempt returns the number of the attempt that ctx was given to, from 1, by
+// a loop of this package or by a schedule.Plan's Run. Among nested loops it is
+// the innermost's, and outside any it is 1.
+func Attempt(ctx context.Context) int { return attempt.Number(ctx) }
 
 // DoWithData is [Do] for an operation with a result. It returns the last
 // attempt's value, even beside an error.

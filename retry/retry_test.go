@@ -328,3 +328,28 @@ func TestClock(t *testing.T) {
 		t.Errorf("got %#v", tr.err)
 	}
 }
+
+func TestAttemptIsTheInnermostLoops(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		seen := []int{retry.Attempt(t.Context())}
+		note := func(ctx context.Context) error { seen = append(seen, retry.Attempt(ctx)); return errBoom }
+		_ = retry.Wait(t.Context(), func(ctx context.Context) (bool, error) {
+			_ = retry.Do(ctx, note, retry.WithMaxAttempts(2))
+			_ = retry.Do(ctx, note, retry.WithMaxAttempts(1), retry.WithAttemptTimeout(time.Second))
+			return retry.Repeat(note(ctx))
+		}, retry.WithMaxAttempts(3))
+		if got := fmt.Sprint(seen); got != "[1 1 2 1 1 1 2 1 2 1 2 1 3]" {
+			t.Error(got)
+		}
+	})
+}
+
+func TestAHintAboveTheMaximumIsNotWaitedOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		failing(t.Context(), retry.After(errBoom, time.Hour+1)).expect(t, 1, 0, retry.ErrRetryAfterTooLong)
+		failing(t.Context(), retry.After(errBoom, time.Minute+1), retry.WithMaxRetryAfter(time.Minute)).expect(t, 1, 0, retry.ErrRetryAfterTooLong)
+		if tr := failing(t.Context(), retry.After(errBoom, time.Minute), retry.WithMaxRetryAfter(time.Minute)); len(tr.calls) != 10 {
+			t.Errorf("at the maximum: %v", tr.err)
+		}
+	})
+}

@@ -3,6 +3,7 @@ package schedule
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 )
 
@@ -21,6 +22,14 @@ const (
 	Missed                         // slots were dropped without a run
 )
 
+// String returns "succeeded", "retrying", "gave up" or "missed".
+func (k EventKind) String() string {
+	if k < Succeeded || k > Missed {
+		return fmt.Sprintf("EventKind(%d)", int(k))
+	}
+	return [...]string{"succeeded", "retrying", "gave up", "missed"}[k-Succeeded]
+}
+
 // An Event reports an outcome, or missed slots.
 type Event struct {
 	Kind    EventKind
@@ -30,7 +39,8 @@ type Event struct {
 	RetryAt time.Time // for Retrying
 
 	// Err is the job's error for Retrying. For GaveUp it is a *retry.Error, whose
-	// cause is retry.ErrPermanent, retry.ErrExhausted or ErrNextSlot.
+	// cause is retry.ErrPermanent, retry.ErrExhausted,
+	// retry.ErrRetryAfterTooLong or ErrNextSlot.
 	Err error
 }
 
@@ -48,4 +58,23 @@ func (e Event) String() string {
 		return fmt.Sprintf("slots missed: %d, up to %s", e.Missed, slot)
 	}
 	return "no event"
+}
+
+// LogValue logs e as a group: kind, slot and, where they apply, attempt,
+// missed, retry_at and error.
+func (e Event) LogValue() slog.Value {
+	attrs := []slog.Attr{slog.String("kind", e.Kind.String()), slog.Time("slot", e.Slot)}
+	if e.Attempt > 0 {
+		attrs = append(attrs, slog.Int("attempt", e.Attempt))
+	}
+	if e.Missed > 0 {
+		attrs = append(attrs, slog.Int("missed", e.Missed))
+	}
+	if !e.RetryAt.IsZero() {
+		attrs = append(attrs, slog.Time("retry_at", e.RetryAt))
+	}
+	if e.Err != nil {
+		attrs = append(attrs, slog.String("error", e.Err.Error()))
+	}
+	return slog.GroupValue(attrs...)
 }

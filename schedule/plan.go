@@ -6,6 +6,15 @@
 // that has ended never runs again. Delivery is at least once: a crash during a
 // run repeats that slot, so use the slot as an idempotency key. The package is
 // no job registry, store or lock service.
+//
+// # Only what was owed is caught up
+//
+// A series can change between two looks at it: the schedule is edited, a splay
+// gets a new key, or a backoff in it records a failure. It then has occurrences
+// in the past that nobody was waiting for. So a [State] holds the slot that the
+// plan was waiting for, and catching up starts there. A job that ran on 1
+// December at 09:00 waits for 1 January at 09:00. Move it to 10:00 on the 15th,
+// and it owes nothing for 1 December at 10:00.
 package schedule
 
 import (
@@ -18,16 +27,17 @@ import (
 	"github.com/intervalok/intervalok/retry"
 )
 
-const defaultMaxAttempts = 10
-
 // A Plan says when a job runs, and what happens when it fails or is late.
 // Only Series is required.
 type Plan struct {
+	// Series gives the slots. If the job records its failures in a backoff that
+	// is part of it, that backoff times the next slot, in place of Retry.
 	Series intervalok.Series
 
 	// Retry times a failed slot's retries, which never run at or past the next
 	// slot. Each slot starts a fresh curve. An error marked with retry.Permanent
-	// ends them, and a hint from retry.After is honoured.
+	// ends them. A hint from retry.After is honoured up to an hour, and a longer
+	// one ends them too.
 	Retry backoff.Policy
 	// MaxAttempts limits the attempts for each slot. 0 means 10, and
 	// retry.Unlimited lifts it.
@@ -38,6 +48,11 @@ type Plan struct {
 	// MaxLateness drops slots that are older than this when their turn comes.
 	// It doesn't limit retries. 0 means no limit.
 	MaxLateness time.Duration
+
+	// AttemptTimeout has Run end the job's context after this long, on the
+	// system's clock. The attempt then counts as failed, even if the job returns
+	// nil. 0 means no timeout.
+	AttemptTimeout time.Duration `json:",omitzero"`
 }
 
 // A CatchUp is a rule for slots that passed while the job couldn't run.
@@ -50,16 +65,30 @@ const (
 	CatchUpAll                   // each runs, in order
 )
 
-func (p Plan) check() error {
+// String returns "latest", "none" or "all".
+func (c CatchUp) String() string {
+	if !c.valid() {
+		return fmt.Sprintf("CatchUp(%d)", int(c))
+	}
+	return [...]string{"latest", "none", "all"}[c]
+}
+
+func (c CatchUp) valid() bool { return c >= CatchUpLatest && c <= CatchUpAll }
+
+// Validate returns the error that Run and Step would give for a bad field, so
+// that a program can refuse its configuration before it starts anything.
+func (p Plan) Validate() error {
 	switch {
 	case p.Series == nil:
 		return errors.New("schedule: Series is nil: must be a series, such as a cron schedule")
 	case p.MaxAttempts < retry.Unlimited:
 		return fmt.Errorf("schedule: MaxAttempts %d: must be positive, 0 for the default, or retry.Unlimited", p.MaxAttempts)
-	case p.CatchUp < CatchUpLatest || p.CatchUp > CatchUpAll:
+	case !p.CatchUp.valid():
 		return fmt.Errorf("schedule: CatchUp %d: must be CatchUpLatest, CatchUpNone or CatchUpAll", p.CatchUp)
 	case p.MaxLateness < 0:
 		return fmt.Errorf("schedule: MaxLateness %v: must not be negative", p.MaxLateness)
+	case p.AttemptTimeout < 0:
+		return fmt.Errorf("schedule: AttemptTimeout %v: must not be negative", p.AttemptTimeout)
 	}
 	return nil
 }

@@ -7,15 +7,21 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/attempt"
+	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/sleep"
+	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/retry"
 )
 
 type runner struct {
-	state  State
-	save   func(State) error
-	notify func(Event)
-	clock  retry.Clock
+	plan      Plan
+	state     State
+	savedNext time.Time
+	save      func(State) error
+	notify    func(Event)
+	clock     retry.Clock
 }
 
 // An Option changes how [Plan.Run] works.
@@ -25,7 +31,8 @@ type Option func(*runner)
 func WithState(s State) Option { return func(r *runner) { r.state = s } }
 
 // WithSave has save store the state: when Run starts, before each attempt,
-// after each outcome and when slots are dropped. An error stops Run.
+// after each outcome, and when slots are dropped or the awaited one changes. An
+// error stops Run.
 func WithSave(save func(State) error) Option { return func(r *runner) { r.save = save } }
 
 // WithNotify calls f with each event, on Run's goroutine. Without it, slots
@@ -40,59 +47,95 @@ func WithClock(c retry.Clock) Option { return func(r *runner) { r.clock = c } }
 // when the series does. A slot that gives up doesn't stop it.
 //
 // It looks at the wall clock at least every 30 seconds, so the job runs within
-// that time of a suspend or a step forward.
+// that time of a suspend, a step forward, or an occurrence that a live series
+// has gained. retry.Attempt gives the job the number of its attempt.
 //
 // Ending ctx costs no slot its last attempt: if the job then returns ctx's
 // error, or one that would make the slot give up, the attempt isn't recorded
 // and the saved state repeats it.
 func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.Time) error, opts ...Option) error {
-	var r runner
+	r := &runner{plan: p}
 	for _, opt := range opts {
-		opt(&r)
+		opt(r)
 	}
-	if err := p.check(); err != nil {
+	if r.clock == nil {
+		r.clock = sleep.System{}
+	}
+	if err := p.Validate(); err != nil {
 		return err
 	}
-	now := sleep.Now(r.clock)
+	now := r.clock.Now()
 	r.state.IdleSince = now
-	for started := false; ctx.Err() == nil; started, now = true, sleep.Now(r.clock) {
-		step, stepErr := p.Step(r.state, now)
-		if !started || step.Run || len(step.Events) > 0 {
-			if err := r.commit(step.State, step.Events...); err != nil {
+	for first := true; ctx.Err() == nil; first, now = false, r.clock.Now() {
+		step := Step{State: r.state}
+		stepErr := r.plan.decide(&step, now)
+		r.state = step.State
+		if first || step.Run || len(step.Events) > 0 || !r.state.Next.Equal(r.savedNext) {
+			if err := r.commit(step.Events...); err != nil {
 				return err
 			}
 		}
-		if stepErr != nil {
+		switch {
+		case stepErr != nil:
 			return stepErr
-		}
-		if !step.Run {
-			// Step again after each nap, as a live series may have changed.
-			_ = sleep.For(ctx, r.clock, min(step.Wait, sleep.WallCheck)) // the loop sees ctx's error
-			continue
-		}
-		result := job(ctx, step.Slot)
-		state, event := p.Record(r.state, result, sleep.Now(r.clock))
-		if ended := ctx.Err(); ended != nil && result != nil && !retry.IsPermanent(result) {
-			if errors.Is(result, ended) {
-				return result
+		case step.Run:
+			if err := r.record(ctx, r.try(attempt.With(ctx, step.Attempt), job)); err != nil {
+				return err
 			}
-			if event.Kind == GaveUp {
-				return fmt.Errorf("schedule: %w; the job returned: %w", ended, result)
-			}
-		}
-		if err := r.commit(state, event); err != nil {
-			return err
+		default:
+			_ = sleep.For(ctx, r.clock.After, min(step.Wait, sleep.WallCheck)) // the loop sees ctx's error
+			r.state.lookAgain(p.Series, now)
 		}
 	}
 	return ctx.Err()
 }
 
-// commit saves a state and reports the events behind it. They have happened,
+// record saves and reports an attempt's result, unless ctx's end is to blame for it.
+func (r *runner) record(ctx context.Context, result error) error {
+	state, event := r.plan.Record(r.state, result, r.clock.Now())
+	if ended := ctx.Err(); ended != nil && result != nil && !retry.IsPermanent(result) {
+		if errors.Is(result, ended) {
+			return result
+		}
+		if event.Kind == GaveUp {
+			return fmt.Errorf("schedule: %w; the job returned: %w", ended, result)
+		}
+	}
+	r.state = state
+	return r.commit(event)
+}
+
+// try makes one attempt at the state's slot.
+func (r *runner) try(ctx context.Context, job func(context.Context, time.Time) error) error {
+	timeout := r.plan.AttemptTimeout
+	if timeout == 0 {
+		return job(ctx, r.state.Slot)
+	}
+	timedOut := fmt.Errorf("schedule: the attempt took more than %s: %w", span.Exact(timeout), context.DeadlineExceeded)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timedOut)
+	defer cancel()
+	err := job(ctx, r.state.Slot)
+	if err == nil && errors.Is(context.Cause(ctx), timedOut) {
+		return timedOut
+	}
+	return err
+}
+
+// lookAgain brings Next forward if the series has gained an occurrence since
+// the last look. The plan was waiting all that time, so the occurrence is owed.
+func (s *State) lookAgain(series intervalok.Series, lastLook time.Time) {
+	gained, ok := intervalok.Next(facet.WorkOf(series).Slots, latest(s.Slot, lastLook.Round(0)))
+	if ok && (gained.Before(s.Next) || s.Next.Equal(s.Slot)) {
+		s.Next = gained
+	}
+}
+
+// commit saves the state and reports the events behind it. They have happened,
 // so it reports them even if the save fails.
-func (r *runner) commit(s State, events ...Event) (err error) {
-	r.state = s
+func (r *runner) commit(events ...Event) (err error) {
+	r.savedNext = r.state.Next
 	if r.save != nil {
-		if err = r.save(s); err != nil {
+		if err = r.save(r.state); err != nil {
 			err = fmt.Errorf("schedule: saving the state: %w", err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
 
@@ -32,6 +33,15 @@ type journal []string
 
 func (j *journal) note(slot, now time.Time) {
 	*j = append(*j, slot.UTC().Format("15:04")+"@"+now.UTC().Format("15:04:05"))
+}
+
+// job returns a job that notes its attempts, takes a while and returns result.
+func (j *journal) job(takes time.Duration, result error) func(context.Context, time.Time) error {
+	return func(_ context.Context, slot time.Time) error {
+		j.note(slot, time.Now())
+		time.Sleep(takes)
+		return result
+	}
 }
 
 func (j *journal) expect(t *testing.T, want ...string) {
@@ -64,7 +74,7 @@ func TestRestartInTheMiddleOfARetry(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		plan := schedule.Plan{Series: hourly, Retry: policy("none base=5m"), MaxAttempts: 4}
 		var j journal
-		job := func(_ context.Context, slot time.Time) error { j.note(slot, time.Now()); return errBoom }
+		job := j.job(0, errBoom)
 		saved := runFor(t, 67*minute, plan, job)
 		time.Sleep(minute)
 		var kinds []schedule.EventKind
@@ -82,7 +92,7 @@ func TestAnInterruptedRunIsRepeated(t *testing.T) {
 			plan := schedule.Plan{Series: hourly, MaxAttempts: 1, CatchUp: schedule.CatchUpNone}
 			saved := runFor(t, 70*minute, plan, func(ctx context.Context, _ time.Time) error { <-ctx.Done(); return result })
 			var j journal
-			runFor(t, minute, plan, func(_ context.Context, slot time.Time) error { j.note(slot, time.Now()); return nil }, schedule.WithState(saved))
+			runFor(t, minute, plan, j.job(0, nil), schedule.WithState(saved))
 			j.expect(t, "01:00@01:10:00")
 		})
 	}
@@ -167,6 +177,37 @@ func TestTheLastSlotIsRetriedBeforeRunEnds(t *testing.T) {
 			func(context.Context, time.Time) error { calls++; return errBoom }, schedule.WithNotify(func(schedule.Event) {}))
 		if calls != 10 || !errors.Is(err, intervalok.ErrNoNext) {
 			t.Errorf("%d calls, %v", calls, err)
+		}
+	})
+}
+
+func TestASlotJustBeforeARestartWasNotAwaited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		plan := schedule.Plan{Series: hourly, CatchUp: schedule.CatchUpNone}
+		var j journal
+		saved := runFor(t, 59*minute, plan, j.job(0, nil))
+		time.Sleep(minute + 10*time.Second)
+		runFor(t, hour, plan, j.job(0, nil), schedule.WithState(saved))
+		j.expect(t, "02:00@02:00:00")
+	})
+}
+
+func TestAttemptTimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		plan := schedule.Plan{Series: hourly, Retry: policy("none base=1m"), AttemptTimeout: 5 * minute}
+		var j journal
+		var outcomes []string
+		runFor(t, 90*minute, plan, func(ctx context.Context, slot time.Time) error {
+			j.note(slot, time.Now())
+			if retry.Attempt(ctx) < 3 {
+				<-ctx.Done()
+			}
+			return []error{ctx.Err(), nil, nil}[retry.Attempt(ctx)-1]
+		}, schedule.WithNotify(func(e schedule.Event) {
+			outcomes = append(outcomes, fmt.Sprint(e.Kind, errors.Is(e.Err, context.DeadlineExceeded)))
+		}))
+		if j.expect(t, "01:00@01:00:00", "01:00@01:06:00", "01:00@01:13:00"); fmt.Sprint(outcomes) != "[retrying true retrying true succeeded false]" {
+			t.Error(outcomes)
 		}
 	})
 }

@@ -18,17 +18,38 @@ type State struct {
 	Retry backoff.State `json:"retry,omitzero"`
 	// IdleSince is when the last attempt ended, or Run began.
 	IdleSince time.Time `json:"idle_since,omitzero"`
+	// Next is the slot that the plan is waiting for, or Slot if there is none.
+	// Nothing before it is owed, whatever the series has become. If it is zero,
+	// every occurrence after Slot is owed.
+	Next time.Time `json:"next,omitzero"`
 }
 
-// in moves the times to a zone. JSON keeps only an offset, and a cron schedule
-// with no zone of its own would go by that across a change of the clocks.
-func (s State) in(loc *time.Location) State {
-	for _, t := range []*time.Time{&s.Slot, &s.Retry.FailedAt, &s.IdleSince} {
+// prepare makes a stored state fit for use at now. It moves the times to now's zone:
+// JSON keeps only an offset, and a cron schedule with no zone of its own would
+// go by that across a change of the clocks.
+func (s *State) prepare(now time.Time) {
+	for _, t := range []*time.Time{&s.Slot, &s.Retry.FailedAt, &s.IdleSince, &s.Next} {
 		if !t.IsZero() {
-			*t = t.Round(0).In(loc)
+			*t = t.Round(0).In(now.Location())
 		}
 	}
-	return s
+	if s.IdleSince.After(now) {
+		s.IdleSince = time.Time{} // the clock was stepped back, so it says nothing
+	}
+}
+
+// owes reports whether the slot that the plan was waiting for has come.
+func (s *State) owes(now time.Time) bool { return s.Next.After(s.Slot) && !s.Next.After(now) }
+
+// settled returns the time up to which no occurrence will be taken up.
+func (s *State) settled(now time.Time) time.Time {
+	switch {
+	case s.owes(now):
+		return s.Next.Add(-1)
+	case s.Next.IsZero() || s.Next.Before(s.Slot) || now.Before(s.Slot):
+		return s.Slot
+	}
+	return now
 }
 
 // endSlot forgets the attempts at Slot.

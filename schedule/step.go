@@ -1,21 +1,22 @@
 package schedule
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/internal/attempt"
+	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/retry"
 )
 
 // A Step is what to do now: run a slot, or wait.
 type Step struct {
-	// State replaces the state that was passed in. Store it before acting.
+	// State replaces the state that was passed in. Store it before acting, also
+	// when the action is to wait.
 	State State
 
 	Run     bool          // run Slot now, then call Record
@@ -33,139 +34,166 @@ type Step struct {
 // When the series has no slot left, the error is intervalok.ErrNoNext, and the
 // step still holds the state and the events.
 func (p Plan) Step(s State, now time.Time) (Step, error) {
+	step := Step{State: s}
+	err := p.decide(&step, now)
+	return step, err
+}
+
+// decide fills in a step that holds only a state. It works in place, which
+// keeps the stack of a goroutine in Run at half the size.
+func (p *Plan) decide(step *Step, now time.Time) error {
+	s := &step.State
 	now = now.Round(0)
-	step := Step{State: s.in(now.Location())}
-	if err := p.check(); err != nil {
-		return step, err
+	s.prepare(now)
+	if err := p.Validate(); err != nil {
+		return err
 	}
 	if s.Slot.IsZero() {
 		if s.Running || s.Retry.Attempt > 0 {
-			return step, errors.New("schedule: the state has an attempt but no slot: it is damaged")
+			return errors.New("schedule: the state has an attempt but no slot: it is damaged")
 		}
-		step.State.Slot = now
+		s.Slot = now
 	}
-	if p.resume(&step, now) {
-		return step, nil
+	d := decision{p, facet.WorkOf(p.Series), now, step}
+	if d.resume() {
+		return nil
 	}
-
-	through := p.dropThrough(step.State, now)
-	if n := intervalok.Count(p.Series, step.State.Slot, through); n > 0 {
-		step.State.Slot, _ = intervalok.Latest(p.Series, through)
-		step.Missed += n
-	}
-	if step.Missed > 0 {
-		step.Events = append(step.Events, Event{Kind: Missed, Slot: step.State.Slot, Missed: step.Missed})
-	}
-	next, ok := intervalok.Next(p.Series, step.State.Slot)
-	if !ok {
-		return step, fmt.Errorf("schedule: no next slot after %s: %w", step.State.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
-	}
-	if next.After(now) {
-		step.Slot, step.Attempt, step.Wait = next, 1, span.Between(now, next)
-		return step, nil
-	}
-	step.State.Slot = next
-	step.run()
-	return step, nil
+	return d.takeUp()
 }
 
-func (step *Step) run() {
-	step.State.Running = true
-	step.Run, step.Slot, step.Attempt = true, step.State.Slot, step.State.Retry.Attempt+1
+// A decision is a Step in the making.
+type decision struct {
+	plan *Plan
+	work facet.Work
+	now  time.Time
+	step *Step
 }
 
 // resume goes on with a slot that hasn't ended, and reports whether it did.
-func (p Plan) resume(step *Step, now time.Time) bool {
-	s := &step.State
+func (d *decision) resume() bool {
+	s := &d.step.State
+	due := d.now
 	switch {
 	case !s.Running && s.Retry.Attempt <= 0:
 		return false
-	case s.Running && (p.MaxLateness == 0 || now.Sub(s.Slot) <= p.MaxLateness):
-		step.run() // a crash cut the attempt short
-		return true
+	case s.Running && (d.plan.MaxLateness == 0 || d.now.Sub(s.Slot) <= d.plan.MaxLateness):
+		// A crash cut the attempt short.
 	case s.Retry.Attempt <= 0:
-		step.Missed++
+		d.step.Missed++
+		s.endSlot()
+		return false
 	default:
-		cause := p.noRetry(s.Slot, s.Retry, now)
-		if cause == nil && s.Retry.Due(now) {
-			step.run()
-			return true
+		if cause := d.plan.noRetry(d.work, s, d.now); cause != nil {
+			d.step.Events = append(d.step.Events, gaveUp(s.Slot, s.Retry.Attempt, nil, cause, d.now))
+			s.endSlot()
+			return false
 		}
-		if cause == nil {
-			step.Slot, step.Attempt, step.Wait = s.Slot, s.Retry.Attempt+1, span.Between(now, s.Retry.RetryAt())
-			return true
-		}
-		step.Events = append(step.Events, gaveUp(s.Slot, s.Retry.Attempt, nil, cause, now))
+		due = s.Retry.RetryAt()
 	}
-	s.endSlot()
-	return false
+	if !s.owes(d.now) {
+		s.await(d.work.Scheduled, s.settled(d.now))
+	}
+	d.start(s.Slot, due)
+	return true
 }
 
-// dropThrough applies the catch-up rule and the limit on lateness. Of the slots
-// after s.Slot, those up to the time that it returns are dropped.
-func (p Plan) dropThrough(s State, now time.Time) time.Time {
-	through := s.Slot
-	if stale := now.Add(-p.MaxLateness).Add(-1); p.MaxLateness > 0 && stale.After(through) {
-		through = stale
+// takeUp drops the slots that won't run, and starts or awaits the next.
+func (d *decision) takeUp() error {
+	s := &d.step.State
+	settled := s.settled(d.now)
+	switch {
+	case d.anyDue(d.work.Scheduled, settled):
+		// That run serves as a backoff's retry too.
+		return d.catchUp(d.work.Scheduled, settled)
+	case s.owes(d.now) && !d.anyDue(d.work.Slots, settled):
+		d.drop(1, s.Next) // an edit took it away
 	}
-	if p.CatchUp == CatchUpAll {
-		return through
-	}
-	first, ok := intervalok.Next(p.Series, through)
-	if !ok || first.After(now) {
-		return through
-	}
-	latest, _ := intervalok.Latest(p.Series, now)
-	if p.CatchUp == CatchUpNone {
-		// Nobody wakes on the dot. But if two slots are due, this is no late wake.
-		grace := time.Second
-		if latest.Equal(first) {
-			grace = sleep.WallCheck
-		}
-		if latest.Before(s.IdleSince) || now.Sub(latest) > grace {
-			return now
-		}
-	}
-	return latest.Add(-1)
+	return d.catchUp(d.work.Slots, settled)
 }
 
-// noRetry returns why a slot with those failures can't be retried, if it can't.
-func (p Plan) noRetry(slot time.Time, failures backoff.State, now time.Time) error {
-	if limit := cmp.Or(p.MaxAttempts, defaultMaxAttempts); limit != retry.Unlimited && failures.Attempt >= limit {
-		return retry.ErrExhausted
+func (d *decision) anyDue(series intervalok.Series, after time.Time) bool {
+	if !after.Before(d.now) {
+		return false
 	}
-	if next, ok := intervalok.Next(p.Series, slot); ok && (!now.Before(next) || !failures.RetryAt().Before(next)) {
-		return ErrNextSlot
+	first, ok := intervalok.Next(series, after)
+	return ok && !first.After(d.now)
+}
+
+// catchUp applies the plan's rules to the occurrences of owed after settled.
+func (d *decision) catchUp(owed intervalok.Series, settled time.Time) error {
+	s := &d.step.State
+	through := d.dropThrough(owed, settled)
+	if n := intervalok.Count(owed, settled, through); n > 0 {
+		last, _ := intervalok.Latest(owed, through)
+		d.drop(n, last)
+	}
+	if d.step.Missed > 0 {
+		d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: s.Slot, Missed: d.step.Missed})
+	}
+	if d.anyDue(owed, through) {
+		s.await(owed, through)
+	} else if !s.await(d.work.Slots, latest(through, d.now)) {
+		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
+	}
+	if d.start(s.Next, s.Next); d.step.Run {
+		// The attempt will move or end a backoff's retries, so none of them is owed.
+		s.Slot = s.Next
+		s.await(d.work.Scheduled, s.Slot)
 	}
 	return nil
 }
 
-// Record takes the state of a step that said Run, and the job's result at now.
-// It returns the state to store, and what became of the attempt. It draws the
-// delay of any retry.
-func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
-	now = now.Round(0)
-	s = s.in(now.Location())
-	attempt := s.Retry.Attempt + 1
-	failures := backoff.State{Attempt: attempt, Interval: s.Retry.Interval, FailedAt: now}
-	s.IdleSince = now
-	s.endSlot()
-	if result == nil {
-		return s, Event{Kind: Succeeded, Slot: s.Slot, Attempt: attempt}
-	}
-	if retry.IsPermanent(result) {
-		return s, gaveUp(s.Slot, attempt, result, retry.ErrPermanent, now)
-	}
-	hint, _ := retry.Hint(result)
-	failures.Interval = span.AtLeast(p.Retry.Delay(attempt, failures.Interval), hint)
-	if cause := p.noRetry(s.Slot, failures, now); cause != nil {
-		return s, gaveUp(s.Slot, attempt, result, cause, now)
-	}
-	s.Retry = failures
-	return s, Event{Kind: Retrying, Slot: s.Slot, Attempt: attempt, RetryAt: failures.RetryAt(), Err: result}
+func (d *decision) drop(n int, last time.Time) {
+	d.step.Missed += min(n, math.MaxInt-d.step.Missed)
+	d.step.State.Slot = last
 }
 
-func gaveUp(slot time.Time, attempts int, last, cause error, now time.Time) Event {
-	err := &retry.Error{LastErr: last, Cause: cause, Attempts: attempts, Elapsed: max(now.Sub(slot), 0)}
-	return Event{Kind: GaveUp, Slot: slot, Attempt: attempts, Err: err}
+// dropThrough applies the catch-up rule and the limit on lateness. Of the slots
+// after settled, those up to the time that it returns are dropped.
+func (d *decision) dropThrough(owed intervalok.Series, settled time.Time) time.Time {
+	through := settled
+	if d.plan.MaxLateness > 0 {
+		through = latest(through, d.now.Add(-d.plan.MaxLateness).Add(-1))
+	}
+	if d.plan.CatchUp == CatchUpAll || !d.anyDue(owed, through) {
+		return through
+	}
+	last, _ := intervalok.Latest(owed, d.now)
+	if d.plan.CatchUp == CatchUpNone {
+		// Nobody wakes on the dot. But if two slots are due, this is no late wake.
+		grace := time.Second
+		if first, _ := intervalok.Next(owed, through); first.Equal(last) {
+			grace = sleep.WallCheck
+		}
+		if last.Before(d.step.State.IdleSince) || d.now.Sub(last) > grace {
+			return d.now
+		}
+	}
+	return last.Add(-1)
+}
+
+// start has the step run slot if the attempt is due, and otherwise wait for that.
+func (d *decision) start(slot, due time.Time) {
+	step := d.step
+	step.Slot, step.Attempt = slot, attempt.After(step.State.Retry.Attempt)
+	if due.After(d.now) {
+		step.Wait = span.Between(d.now, due)
+		return
+	}
+	step.Run, step.State.Running = true, true
+}
+
+// await sets Next to the first occurrence after a time, and reports whether there is one.
+func (s *State) await(series intervalok.Series, after time.Time) (ok bool) {
+	if s.Next, ok = intervalok.Next(series, after); !ok {
+		s.Next = s.Slot
+	}
+	return ok
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

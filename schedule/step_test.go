@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -68,6 +69,7 @@ func TestCatchUp(t *testing.T) {
 		{none, 0, 0, hour + minute, "wait 59m0s for 02:00 #1, missed 1"},
 		{none, 0, hour + time.Second, hour + time.Second, "wait 59m59s for 02:00 #1, missed 1"},
 		{none, 0, 0, 3*hour + 10*time.Second, "wait 59m50s for 04:00 #1, missed 3"},
+		{none, 0, 5 * hour, hour, "run 01:00 #1, missed 0"}, // the clock was stepped back
 		{none, 0, 0, 3 * hour, "run 03:00 #1, missed 2"},
 	} {
 		plan := schedule.Plan{Series: hourly, CatchUp: tt.rule, MaxLateness: tt.lateness}
@@ -115,6 +117,24 @@ func TestRecord(t *testing.T) {
 	}
 }
 
+func TestAHintIsBounded(t *testing.T) {
+	plan := schedule.Plan{Series: intervalok.At(t0)}
+	for hint, kind := range map[time.Duration]schedule.EventKind{hour: schedule.Retrying, hour + 1: schedule.GaveUp, 500_000 * hour: schedule.GaveUp} {
+		_, e := plan.Record(schedule.State{Slot: t0, Running: true}, retry.After(errBoom, hint), t0)
+		if e.Kind != kind || errors.Is(e.Err, retry.ErrRetryAfterTooLong) != (kind == schedule.GaveUp) {
+			t.Errorf("%v: %v", hint, e)
+		}
+	}
+}
+
+func TestTheLargestAttemptNumber(t *testing.T) {
+	plan := schedule.Plan{Series: hourly, MaxAttempts: retry.Unlimited}
+	step := must(plan.Step(schedule.State{Slot: t0, Retry: backoff.State{Attempt: math.MaxInt, FailedAt: t0}}, t0))
+	if s, e := plan.Record(step.State, errBoom, t0); step.Attempt != math.MaxInt || e.Attempt != math.MaxInt || stored(t, s).Retry.Attempt != math.MaxInt {
+		t.Errorf("got %s, %v, %+v", summary(step), e, s)
+	}
+}
+
 func TestAskingDoesNotMoveARetry(t *testing.T) {
 	plan := schedule.Plan{Series: hourly, Retry: policy("equal base=10m")}
 	s, e := plan.Record(schedule.State{Slot: t0, Running: true}, errBoom, t0)
@@ -154,7 +174,8 @@ func TestStoredTimesMoveToTheCurrentZone(t *testing.T) {
 }
 
 func TestGoldenStates(t *testing.T) {
-	want := []string{"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 0", "wait 15m0s for 00:00 #3, missed 0"}
+	want := []string{"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 0", "wait 15m0s for 00:00 #3, missed 0",
+		"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 1"}
 	for i, line := range strings.Fields(string(must(os.ReadFile("testdata/state.golden.jsonl")))) {
 		var s schedule.State
 		if err := json.Unmarshal([]byte(line), &s); err != nil || string(must(json.Marshal(s))) != line {
@@ -168,14 +189,18 @@ func TestGoldenStates(t *testing.T) {
 
 func TestStepErrors(t *testing.T) {
 	for says, plan := range map[string]schedule.Plan{
-		"Series is nil":    {},
-		"MaxAttempts -2":   {Series: hourly, MaxAttempts: -2},
-		"CatchUp 3":        {Series: hourly, CatchUp: 3},
-		"MaxLateness -1ns": {Series: hourly, MaxLateness: -1},
-		"no next slot":     {Series: intervalok.At(t0)},
+		"Series is nil":       {},
+		"MaxAttempts -2":      {Series: hourly, MaxAttempts: -2},
+		"CatchUp 3":           {Series: hourly, CatchUp: 3},
+		"MaxLateness -1ns":    {Series: hourly, MaxLateness: -1},
+		"AttemptTimeout -1ns": {Series: hourly, AttemptTimeout: -1},
+		"no next slot":        {Series: intervalok.At(t0)},
 	} {
 		if _, err := plan.Step(schedule.State{}, t0); !strings.Contains(fmt.Sprint(err), says) {
 			t.Errorf("%s: got %v", says, err)
+		}
+		if err := plan.Validate(); strings.Contains(fmt.Sprint(err), says) == (says == "no next slot") {
+			t.Errorf("%s: Validate gave %v", says, err)
 		}
 	}
 	if _, err := (schedule.Plan{Series: hourly}).Step(schedule.State{Running: true}, t0); !strings.Contains(fmt.Sprint(err), "damaged") {

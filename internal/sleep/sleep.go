@@ -10,46 +10,23 @@ import (
 // timer: timers stand still during suspend and ignore clock steps.
 const WallCheck = 30 * time.Second
 
-// A Clock is a user's source of time. Here, nil stands for the system's.
-type Clock interface {
-	Now() time.Time
-	After(d time.Duration) <-chan time.Time
-}
+// System is the system's clock, as a retry.Clock.
+type System struct{}
 
-// Now reads c.
-func Now(c Clock) time.Time {
-	if c == nil {
-		return time.Now()
-	}
-	return c.Now()
-}
+// Now is time.Now.
+func (System) Now() time.Time { return time.Now() }
 
-// For waits on c for d, or until ctx ends, and returns ctx's error.
-func For(ctx context.Context, c Clock, d time.Duration) error {
+// After is time.After.
+func (System) After(d time.Duration) <-chan time.Time { return time.After(d) }
+
+// For waits for d on a clock's After, or until ctx ends, and returns ctx's error.
+func For(ctx context.Context, after func(time.Duration) <-chan time.Time, d time.Duration) error {
 	if d <= 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	var rung <-chan time.Time
-	if c == nil {
-		timer := time.NewTimer(d)
-		defer timer.Stop()
-		rung = timer.C
-	} else {
-		rung = c.After(d)
-	}
 	select {
-	case <-rung:
+	case <-after(d):
 	case <-ctx.Done():
 	}
 	return ctx.Err()
-}
-
-// Until waits until c's wall clock shows target, and returns ctx's error.
-func Until(ctx context.Context, c Clock, target time.Time) error {
-	for {
-		left := target.Round(0).Sub(Now(c))
-		if err := For(ctx, c, min(left, WallCheck)); err != nil || left <= 0 {
-			return err
-		}
-	}
 }

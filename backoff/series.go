@@ -1,0 +1,71 @@
+package backoff
+
+import (
+	"math"
+	"time"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/span"
+)
+
+// UntilNext counts down to the retry, or returns intervalok.Never before the
+// first failure.
+func (s State) UntilNext(ref time.Time) time.Duration {
+	switch {
+	case s.Attempt <= 0:
+		return intervalok.Never
+	case ref.Round(0).Before(s.FailedAt):
+		return span.Between(ref, s.FailedAt)
+	}
+	return s.rhythm().UntilNext(ref)
+}
+
+// SincePrev counts from the failure, or from the last retry that was due.
+func (s State) SincePrev(ref time.Time) time.Duration {
+	if s.Attempt <= 0 || !ref.Round(0).After(s.FailedAt) {
+		return intervalok.Never
+	}
+	return s.rhythm().SincePrev(ref)
+}
+
+// Count returns the number of occurrences in (from, to], without stepping.
+func (s State) Count(from, to time.Time) int {
+	switch {
+	case s.Attempt <= 0 || to.Round(0).Before(s.FailedAt):
+		return 0
+	case from.Round(0).Before(s.FailedAt):
+		return min(intervalok.Count(s.rhythm(), s.FailedAt, to), math.MaxInt-1) + 1
+	}
+	return intervalok.Count(s.rhythm(), from, to)
+}
+
+// rhythm is the series continued before the failure.
+func (s State) rhythm() intervalok.Series {
+	return intervalok.Every(max(s.Interval, 1), s.FailedAt)
+}
+
+// UntilNext is [State.UntilNext] on the current state.
+func (b *BackoffInterval) UntilNext(ref time.Time) time.Duration { return b.State().UntilNext(ref) }
+
+// SincePrev is [State.SincePrev] on the current state.
+func (b *BackoffInterval) SincePrev(ref time.Time) time.Duration { return b.State().SincePrev(ref) }
+
+// Count is [State.Count] on the current state.
+func (b *BackoffInterval) Count(from, to time.Time) int { return b.State().Count(from, to) }
+
+// A snapshot lets a plan or a ticker tell the failure from its retries.
+type snapshot struct{ State }
+
+func init() {
+	facet.Register(func(s State) facet.Series { return snapshot{s} })
+	facet.Register(func(s *State) facet.Series { return snapshot{*s} })
+	facet.Register(func(b *BackoffInterval) facet.Series { return snapshot{b.State()} })
+}
+
+func (s snapshot) Failure() (time.Time, facet.Series) {
+	if s.Attempt <= 0 {
+		return time.Time{}, s.State
+	}
+	return wall(s.FailedAt), intervalok.Between(s.rhythm(), s.FailedAt.Add(1), time.Time{})
+}

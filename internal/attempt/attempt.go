@@ -1,0 +1,39 @@
+// Package attempt holds what every loop of this module agrees on about its
+// attempts: how they are numbered, and their default limits.
+package attempt
+
+import (
+	"context"
+	"math"
+	"time"
+)
+
+const (
+	// DefaultLimit is the number of attempts where the user sets none.
+	DefaultLimit = 10
+	// LongestHint is the longest wait that a server may ask for, by default.
+	LongestHint = time.Hour
+)
+
+// After returns the number of the attempt that follows so many failures. A
+// stored count may be anything, so it stays in 1 to the largest int.
+func After(failures int) int { return min(max(failures, 0), math.MaxInt-1) + 1 }
+
+type key struct{}
+
+// Number returns the attempt that ctx belongs to, or 1.
+func Number(ctx context.Context) int {
+	if n, ok := ctx.Value(key{}).(int); ok {
+		return n
+	}
+	return 1
+}
+
+// With returns a context for attempt n. A first attempt needs a new one only
+// to hide the number of a loop around it, so it seldom allocates.
+func With(ctx context.Context, n int) context.Context {
+	if Number(ctx) == n {
+		return ctx
+	}
+	return context.WithValue(ctx, key{}, n)
+}
