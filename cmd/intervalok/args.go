@@ -5,14 +5,14 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
-	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/tzname"
 )
 
@@ -30,18 +30,43 @@ func newCommand(name, operands, example string) command {
 	return command{flags, operands, example}
 }
 
+// flagInError finds the name in package flag's messages, which give it one dash.
+var flagInError = regexp.MustCompile(`(provided but not defined: |needs an argument: |" for flag |" for )-([^:]*)`)
+
 // parse reads flags up to the first other argument.
 func (c command) parse(args []string) error {
 	err := c.Parse(args)
+	if err == nil {
+		return nil
+	}
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Printf("Usage:\n  intervalok %[1]s %[2]s\n\nExample:\n  intervalok %[1]s %[3]s\n\nFlags:\n", c.Name(), c.operands, c.example)
-		c.SetOutput(os.Stdout)
-		c.PrintDefaults()
+		return errors.Join(err, c.printHelp())
 	}
-	if err != nil {
-		return fmt.Errorf("%w; see intervalok %s --help", err, c.Name())
+	message := err.Error()
+	if m := flagInError.FindStringSubmatch(message); m != nil {
+		message = strings.Replace(message, m[0], m[1]+dashed(m[2]), 1)
 	}
-	return nil
+	return fmt.Errorf("%s; see intervalok %s --help", strings.Replace(message, "flag provided but not defined:", "unknown flag", 1), c.Name())
+}
+
+func dashed(name string) string {
+	if len(name) == 1 {
+		return "-" + name
+	}
+	return "--" + name
+}
+
+func (c command) printHelp() error {
+	fmt.Fprintf(stdout, "Usage:\n  intervalok %[1]s %[2]s\n\nExample:\n  intervalok %[1]s %[3]s\n", c.Name(), c.operands, c.example)
+	table := [][]string{{"Flags:"}}
+	c.VisitAll(func(f *flag.Flag) {
+		value, usage := flag.UnquoteUsage(f)
+		if !slices.Contains([]string{"", "0", "false"}, f.DefValue) {
+			usage += " (default " + f.DefValue + ")"
+		}
+		table = append(table, []string{"  " + dashed(f.Name) + " " + strings.ToUpper(value), usage})
+	})
+	return printTable(table)
 }
 
 // parseMixed reads flags wherever they stand, and returns the other arguments.
@@ -55,6 +80,39 @@ func (c command) parseMixed(args []string) (operands []string, err error) {
 func (c command) given(name string) (found bool) {
 	c.Visit(func(f *flag.Flag) { found = found || f.Name == name })
 	return found
+}
+
+// noEffect returns a warning for each of the flags that was given.
+func (c command) noEffect(why string, names ...string) (warnings []string) {
+	for _, name := range names {
+		if c.given(name) {
+			warnings = append(warnings, dashed(name)+" has no effect "+why)
+		}
+	}
+	return warnings
+}
+
+// duration adds a flag for a length of time.
+func (c command) duration(d *time.Duration, name, usage string) {
+	c.Func(name, usage, func(text string) (err error) {
+		if *d, err = span.Parse(text); err == nil && *d < 0 {
+			return errors.New("must not be negative")
+		}
+		return err
+	})
+}
+
+// choice adds a flag that takes one of some words, the first being the default.
+func (c command) choice(name, usage string, words []string, set func(index int)) {
+	list := strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+	c.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, list, words[0]), func(text string) error {
+		i := slices.Index(words, strings.ToLower(strings.TrimSpace(text)))
+		if i < 0 {
+			return errors.New("must be " + list)
+		}
+		set(i)
+		return nil
+	})
 }
 
 // rows adds the flag for the length of a table.
@@ -86,26 +144,4 @@ func (f *cronFlags) register(c command) {
 
 func (f *cronFlags) parse(expr string) (*cron.Schedule, error) {
 	return cron.Parse(expr, cron.WithLocation(f.zone), cron.WithDialect(f.dialect), cron.WithHashKey(f.hashKey))
-}
-
-// caret returns two lines that point at the failing part of an expression or
-// policy, or nothing for any other error.
-func caret(err error) string {
-	var text string
-	var offset int
-	if e, ok := errors.AsType[*cron.ParseError](err); ok {
-		text, offset = e.Expr, e.Offset
-	} else if e, ok := errors.AsType[*backoff.ParseError](err); ok {
-		text, offset = e.Text, e.Offset
-	}
-	if strings.TrimSpace(text) == "" || len(text) > 4096 {
-		return ""
-	}
-	printable := func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
-		}
-		return ' '
-	}
-	return fmt.Sprintf("  %s\n  %*s^\n", strings.Map(printable, text), len([]rune(text[:offset])), "")
 }

@@ -44,7 +44,7 @@ func delays(args []string) error {
 		totalLo, totalHi = span.Add(totalLo, lo), span.Add(totalHi, hi)
 		table = append(table, []string{strconv.Itoa(attempt), between(lo, hi), between(totalLo, totalHi), bar(lo, hi, longest)})
 	}
-	fmt.Println(p)
+	fmt.Fprintln(stdout, p)
 	return printTable(table)
 }
 

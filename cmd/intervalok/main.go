@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -45,6 +46,9 @@ func (e *exitError) Error() string { return fmt.Sprint(e.err) }
 
 func main() {
 	err := dispatch(os.Args[1:])
+	if failed := stdout.Flush(); failed != nil {
+		err = &exitError{1, failed}
+	}
 	if err == nil || errors.Is(err, flag.ErrHelp) {
 		return
 	}
@@ -53,14 +57,17 @@ func main() {
 		code, err = exit.code, exit.err
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "intervalok: %v\n%s", err, caret(err))
+		if say(slog.LevelError, err.Error()); jsonLog == nil {
+			fmt.Fprint(os.Stderr, caret(err))
+		}
 	}
 	os.Exit(code)
 }
 
 func dispatch(args []string) error {
 	if len(args) == 0 {
-		return errors.New("no command\n\n" + strings.TrimSpace(usage))
+		fmt.Fprint(os.Stderr, "intervalok: no command\n\n", usage)
+		return &exitError{code: exitBadInput}
 	}
 	switch name := strings.ToLower(args[0]); name {
 	case "next", "prev":
@@ -70,13 +77,13 @@ func dispatch(args []string) error {
 	case "run":
 		return run(args[1:])
 	case "help", "--help", "-help", "-h":
-		fmt.Print(usage)
+		fmt.Fprint(stdout, usage)
 	case "version", "--version", "-version":
 		version := "(unknown)"
 		if info, ok := debug.ReadBuildInfo(); ok {
 			version = info.Main.Version
 		}
-		fmt.Println("intervalok", version)
+		fmt.Fprintln(stdout, "intervalok", version)
 	default:
 		return fmt.Errorf("unknown command %q: must be next, prev, backoff or run", args[0])
 	}

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"os/signal"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -15,7 +17,26 @@ func TestMain(m *testing.M) {
 		main()
 		return
 	}
+	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGHUP} {
+		if signal.Ignored(sig) { // by whatever started the tests: don't hand that on
+			signal.Notify(make(chan os.Signal, 1), sig)
+		}
+	}
 	os.Exit(m.Run())
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }
 
 func program(t *testing.T, dir string, args ...string) *exec.Cmd {
@@ -55,7 +76,7 @@ func TestOutput(t *testing.T) {
 		"backoff|equal|base=1s|cap=4s|-n|3":                                            `\n3 +2s to 4s +3.5s to 7s +#{20}-{20}\n$`,
 		"backoff|--seed|0|-n|1|equal base=1s":                                          `\n1 +\d+ms +\d+ms +#+\n$`,
 		"--help":                                                                       `Examples:`,
-		"run|--help":                                                                   `(?s)Example:.*-state`,
+		"run|--help":                                                                   `(?s)Example:.*\n  --attempts NUMBER +the number .*default 10.*\n  --state FILE `,
 		"--version":                                                                    `^intervalok \S+\n$`,
 	} {
 		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 0 || errs != "" || !regexp.MustCompile(want).MatchString(out) {
@@ -86,7 +107,7 @@ func TestBadInput(t *testing.T) {
 		"next|@daily|--from|01/02/2026": "2026-03-29",
 		"next|@daily|--tz|Europe/Berlin|--from|2026-03-29 2:30": "gap",
 		"next|@daily|--tz|Europe/Berlin|--from|2026-10-25 2:30": "2026-10-25T02:30:00+02:00 or 2026-10-25T02:30:00+01:00",
-		"next|@daily|--frobnicate":                              "frobnicate",
+		"next|@daily|--frobnicate":                              "unknown flag --frobnicate",
 		"backoff|full base=5":                                   "\n  full base=5\n       ^\n",
 		"run":                                                   "no command",
 		"run|--cron|0|9|a.txt|--|true":                          "in quotes",
@@ -94,6 +115,13 @@ func TestBadInput(t *testing.T) {
 		"run|--cron||--|true":                                   "empty",
 		"run|--retry|fool|--|true":                              "^",
 		"run|--attempts|0|--|true":                              "1 or more",
+		"run|--stop-on|78-64|--|true":                           "--stop-on",
+		"run|--stop-on|0|--|true":                               "1 to",
+		"run|--timeout|5|--|true":                               "unit",
+		"run|--timeout|-5s|--|true":                             "negative",
+		"run|--catch-up|some|--|true":                           "latest, none or all",
+		"next|0 9 * * * \x1b[2J\nrm":                            `\x1b[2J\nrm looks like`,
+		"next|@daily|--\x1b[2J":                                 `--\x1b[2J`,
 		"later":                                                 "unknown command",
 	} {
 		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 2 || out != "" || !strings.Contains(errs, want) {

@@ -2,9 +2,7 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -81,15 +79,13 @@ func (r report) printJSON() error {
 			r.Occurrences[i].Time = o.Time.UTC() // RFC 3339 has no seconds in an offset
 		}
 	}
-	out := json.NewEncoder(os.Stdout)
-	out.SetIndent("", "  ")
-	return out.Encode(r)
+	return jsonOut().Encode(r)
 }
 
 func (r report) print(ref time.Time, wanted int) error {
-	fmt.Println(r.Description)
+	fmt.Fprintln(stdout, escape(r.Description))
 	for _, w := range r.Warnings {
-		fmt.Println("warning:", w)
+		fmt.Fprintln(stdout, "warning:", escape(w))
 	}
 	var table [][]string
 	for _, o := range r.Occurrences {

@@ -4,9 +4,7 @@ package main
 
 import (
 	"bufio"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -61,7 +59,7 @@ func crash(cmd *exec.Cmd) {
 
 func TestSignalsReachTheChild(t *testing.T) {
 	for _, sig := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
-		cmd, line := launch(t, "", "run", "--", "sh", "-c", `trap 'echo caught; exit 3' INT TERM; echo ready; while :; do sleep 0.01; done`)
+		cmd, line := launch(t, "", "run", "--", "sh", "-c", `exec 2>/dev/null; trap 'echo caught; exit 3' INT TERM; echo ready; while :; do sleep 0.01; done`)
 		if line() != "ready" || cmd.Process.Signal(sig) != nil || line() != "caught" || line() != "" {
 			t.Fatalf("%v didn't reach the child just once", sig)
 		}
@@ -119,24 +117,5 @@ func TestKillAndRestartKeepsTheAttempts(t *testing.T) {
 		if out, errs, code := finish(t, program(t, dir, append(args, "echo try; exit 5")...)); out != want || code != 5 {
 			t.Errorf("exit %d\n%s%s", code, out, errs)
 		}
-	}
-}
-
-func TestADamagedStateFileIsLeftAlone(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "job.json")
-	for _, content := range []string{"", "null", "{}", `{"slot":"2026-01-`, `{"name":"package.json"}`, `{"slot":"2026-01-01T00:00:00Z"}}`} {
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		out, errs, code := finish(t, program(t, "", "run", "--state", path, "--", "echo", "ran"))
-		if after, _ := os.ReadFile(path); code != 2 || out != "" || !strings.Contains(errs, path) || string(after) != content {
-			t.Errorf("%q: exit %d, and now %q\n%s%s", content, code, after, out, errs)
-		}
-	}
-}
-
-func TestAnUnwritableStateFileStopsTheRun(t *testing.T) {
-	if out, errs, code := finish(t, program(t, t.TempDir(), "run", "--state", "nowhere/job.json", "--", "echo", "ran")); code != 1 || out != "" || !strings.Contains(errs, "nowhere/job.json") {
-		t.Errorf("exit %d\n%s%s", code, out, errs)
 	}
 }

@@ -1,0 +1,112 @@
+//go:build unix
+
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func TestTheStateFileIsLocked(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.Symlink("job.json", filepath.Join(dir, "link.json")))
+	first, line := launch(t, dir, "run", "--state", "job.json", "--", "sh", "-c", "echo running; exec sleep 60")
+	line()
+	for _, name := range []string{"job.json", "link.json"} {
+		if out, errs, code := finish(t, program(t, dir, "run", "--state", name, "--", "echo", "ran")); code != 1 || out != "" || !strings.Contains(errs, name+": it is locked") {
+			t.Errorf("exit %d\n%s%s", code, out, errs)
+		}
+	}
+	crash(first)
+	if out, errs, code := finish(t, program(t, dir, "run", "--state", "job.json", "--", "echo", "ran")); code != 0 || out != "ran\n" {
+		t.Errorf("after the first was killed: exit %d\n%s%s", code, out, errs)
+	}
+}
+
+func TestSavingReplacesTheFileBehindALink(t *testing.T) {
+	dir := t.TempDir()
+	link, target := filepath.Join(dir, "link.json"), filepath.Join(dir, "data", "job.json")
+	check(t, os.Mkdir(filepath.Dir(target), 0o700))
+	check(t, os.Symlink("data/job.json", link))
+	save := func() {
+		if out, errs, code := finish(t, program(t, "", "run", "--state", link, "--", "true")); code != 0 {
+			t.Fatalf("exit %d\n%s%s", code, out, errs)
+		}
+	}
+	save() // through a link to nothing
+	check(t, os.Chmod(target, 0o664))
+	check(t, os.WriteFile(filepath.Join(dir, "data", ".job.json.tmp"), []byte("left by a crash"), 0o400))
+	before, reader := must(os.ReadFile(target)), must(os.Open(target))
+	defer reader.Close()
+	save()
+
+	if old := must(io.ReadAll(reader)); string(old) != string(before) || string(must(os.ReadFile(target))) == string(before) {
+		t.Errorf("the file was written in place, or not at all: a reader of %s saw %s", before, old)
+	}
+	if mode, files := must(os.Stat(target)).Mode(), must(os.ReadDir(filepath.Dir(target))); mode != 0o664 || must(os.Readlink(link)) != "data/job.json" || len(files) != 2 {
+		t.Errorf("mode %v, files %v", mode, files)
+	}
+}
+
+func TestCatchUpFlags(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--catch-up=latest":                   "missed: 2 2020-01-01T03",
+		"--catch-up=none":                     "missed: 3",
+		"--catch-up=all":                      "2020-01-01T01 2020-01-01T02 2020-01-01T03",
+		"--catch-up=all --max-lateness=1000h": "missed: 3",
+	} {
+		dir := t.TempDir()
+		check(t, os.WriteFile(filepath.Join(dir, "job.json"), []byte(`{"slot":"2020-01-01T00:00:00Z"}`), 0o600))
+		out, errs, code := finish(t, program(t, dir, append(strings.Fields("run --state job.json "+flags), "--cron", "0 0 1-3 1 1 * 2020", "--", "sh", "-c", "echo ${INTERVALOK_SLOT%%:*}")...))
+		got := strings.Fields(out)
+		if _, missed, ok := strings.Cut(errs, "slots "); ok {
+			got = append([]string{missed[:len("missed: 2")]}, got...)
+		}
+		if strings.Join(got, " ") != want || code != 1 {
+			t.Errorf("%s: exit %d\n%s%s", flags, code, out, errs)
+		}
+	}
+}
+
+func TestASlotInTheFutureGetsAMessage(t *testing.T) {
+	dir := t.TempDir()
+	check(t, os.WriteFile(filepath.Join(dir, "job.json"), []byte(`{"slot":"`+time.Now().AddDate(1, 0, 0).Format(time.RFC3339)+`"}`), 0o600))
+	if _, line := launch(t, dir, "run", "--cron", "@every 10ms", "--state", "job.json", "--", "echo", "ran"); !strings.Contains(line(), "is in the future") {
+		t.Error("no message")
+	}
+}
+
+func TestACommandThatStopsCleanlyHasSucceeded(t *testing.T) {
+	dir := t.TempDir()
+	cmd, line := launch(t, dir, "run", "--state", "job.json", "--", "sh", "-c", "trap 'exit 0' TERM; echo ready; while :; do sleep 0.01; done")
+	line()
+	check(t, cmd.Process.Signal(syscall.SIGTERM))
+	if check(t, cmd.Wait()); strings.Contains(string(must(os.ReadFile(filepath.Join(dir, "job.json")))), "running") {
+		t.Error("the attempt is still open")
+	}
+}
+
+func TestADamagedStateFileIsLeftAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "job.json")
+	for _, content := range []string{"", "null", "{}", `{"slot":"2026-01-`, `{"name":"package.json"}`, `{"slot":"2026-01-01T00:00:00Z"}}`,
+		`{"slot":"2026-01-01T00:00:00Z","runing":true}`, `{"slot":"2026-01-01T00:00:00Z","retry":{"atempt":2}}`} {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		out, errs, code := finish(t, program(t, "", "run", "--state", path, "--", "echo", "ran"))
+		if after, _ := os.ReadFile(path); code != 2 || out != "" || !strings.Contains(errs, path) || string(after) != content {
+			t.Errorf("%q: exit %d, and now %q\n%s%s", content, code, after, out, errs)
+		}
+	}
+}
+
+func TestAnUnwritableStateFileStopsTheRun(t *testing.T) {
+	if out, errs, code := finish(t, program(t, t.TempDir(), "run", "--state", "nowhere/job.json", "--", "echo", "ran")); code != 1 || out != "" || !strings.Contains(errs, "nowhere/job.json") {
+		t.Errorf("exit %d\n%s%s", code, out, errs)
+	}
+}

@@ -1,0 +1,88 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Only one process group at a time may read a terminal, and only that one gets
+// its Ctrl-C. We keep the terminal until the command tries to use it, which
+// makes the system stop the command. Then we lend it, until the command ends.
+// The methods here need the group's lock.
+
+// catchTerminalStops gives the command the default action for these signals,
+// which it would not inherit if we were started with them ignored.
+func catchTerminalStops() {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGTTIN, syscall.SIGTTOU)
+}
+
+func (g *group) commandStopped(by syscall.Signal) {
+	switch {
+	case by == syscall.SIGTTIN || by == syscall.SIGTTOU:
+		if g.lendTerminal() {
+			g.send(syscall.SIGCONT)
+		} else {
+			g.suspend() // we are in the background ourselves
+		}
+	case g.terminal != nil && underJobControl(): // Ctrl-Z, which was meant for the whole job
+		g.takeTerminalBack()
+		_ = syscall.Kill(0, syscall.SIGTSTP)
+	case g.terminal != nil:
+		g.send(syscall.SIGCONT)
+	}
+}
+
+// commandEnded takes a death by Ctrl-C or Ctrl-\ as meant for us too.
+func (g *group) commandEnded(code int) {
+	if sig := syscall.Signal(code - exitSignalled); g.terminal != nil && (sig == syscall.SIGINT || sig == syscall.SIGQUIT) {
+		g.stop(sig)
+	}
+	g.takeTerminalBack()
+}
+
+// suspend stops the command and then us. The SIGCONT that wakes us is relayed.
+func (g *group) suspend() {
+	if underJobControl() {
+		g.takeTerminalBack()
+		g.send(syscall.SIGTSTP)
+		_ = syscall.Kill(os.Getpid(), syscall.SIGSTOP)
+	}
+}
+
+// underJobControl reports whether a shell above us could continue us after a stop.
+func underJobControl() bool {
+	session, _ := unix.Getsid(0)
+	own, _ := unix.Getpgid(0)
+	return session != own
+}
+
+func (g *group) lendTerminal() bool {
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	own, _ := unix.Getpgid(0)
+	if holder, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP); err != nil || holder != own {
+		terminal.Close()
+		return false
+	}
+	g.terminal = terminal
+	return unix.IoctlSetPointerInt(int(terminal.Fd()), unix.TIOCSPGRP, g.id) == nil
+}
+
+func (g *group) takeTerminalBack() {
+	if g.terminal == nil {
+		return
+	}
+	signal.Ignore(syscall.SIGTTOU) // or a group in the background may not take it
+	own, _ := unix.Getpgid(0)
+	_ = unix.IoctlSetPointerInt(int(g.terminal.Fd()), unix.TIOCSPGRP, own) // it may have hung up
+	catchTerminalStops()
+	g.terminal.Close()
+	g.terminal = nil
+}
