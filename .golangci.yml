@@ -4,6 +4,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -12,6 +13,65 @@ linters:
     - unconvert
     - unparam
     - usestdlibvars
+  settings:
+    depguard:
+      # What each package may import of this module's; see CONTRIBUTING.md.
+      # In lax mode, the longer of a matching allow and deny wins.
+      rules:
+        root:
+          list-mode: lax
+          files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/*/*.go", "!$test"]
+          deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
+          allow:
+            - github.com/intervalok/intervalok/internal/
+        series:
+          list-mode: lax
+          files: ["${config-path}/cron/*.go", "${config-path}/rrule/*.go", "${config-path}/window/*.go", "${config-path}/errwrap/*.go", "!$test"]
+          deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
+          allow:
+            - github.com/intervalok/intervalok$
+            - github.com/intervalok/intervalok/internal/
+        backoff:
+          list-mode: lax
+          files: ["${config-path}/backoff/*.go", "!$test"]
+          deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
+          allow:
+            - github.com/intervalok/intervalok$
+            - github.com/intervalok/intervalok/internal/
+            - github.com/intervalok/intervalok/jitter
+            - github.com/intervalok/intervalok/errwrap
+        spec:
+          list-mode: lax
+          files: ["${config-path}/spec/*.go", "!$test"]
+          deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
+          allow:
+            - github.com/intervalok/intervalok$
+            - github.com/intervalok/intervalok/internal/
+            - github.com/intervalok/intervalok/backoff
+            - github.com/intervalok/intervalok/jitter
+            - github.com/intervalok/intervalok/errwrap
+            - github.com/intervalok/intervalok/cron
+            - github.com/intervalok/intervalok/rrule
+            - github.com/intervalok/intervalok/window
+        retry:
+          list-mode: lax
+          files: ["${config-path}/retry/*.go", "${config-path}/retry/httpretry/*.go", "!$test"]
+          deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
+          allow:
+            - github.com/intervalok/intervalok$
+            - github.com/intervalok/intervalok/internal/
+            - github.com/intervalok/intervalok/backoff
+            - github.com/intervalok/intervalok/retry$
+        schedule:
+          list-mode: lax
+          files: ["${config-path}/schedule/*.go", "!$test"]
+          deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
+          allow:
+            - github.com/intervalok/intervalok$
+            - github.com/intervalok/intervalok/internal/
+            - github.com/intervalok/intervalok/backoff
+            - github.com/intervalok/intervalok/retry$
+            - github.com/intervalok/intervalok/window
   exclusions:
     presets:
       - std-error-handling

@@ -58,6 +58,8 @@ func (e every) SincePrev(ref time.Time) time.Duration {
 	return min(e.period, span.Far)
 }
 
+func (e every) Pattern(t time.Time) (uint64, bool) { return uint64(e.phase(t)), true }
+
 func (e every) Count(from, to time.Time) int {
 	from = from.Add(-e.phase(from))
 	to = to.Add(-time.Duration(from.Nanosecond()))

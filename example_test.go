@@ -47,3 +47,69 @@ func ExampleWait() {
 	fmt.Println(err)
 	// Output: intervalok: the series has no next occurrence
 }
+
+func ExampleEvery() {
+	anchor := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	s, ref := intervalok.Every(90*time.Minute, anchor), anchor.Add(4*time.Hour)
+	fmt.Println(s.UntilNext(ref), s.SincePrev(ref))
+	// Output: 30m0s 1h0m0s
+}
+
+func ExampleAt() {
+	launch := time.Date(2026, 6, 1, 9, 0, 0, 0, time.UTC)
+	reminders := intervalok.At(launch.AddDate(0, 0, -7), launch.Add(-time.Hour))
+	fmt.Println(intervalok.Next(reminders, launch.AddDate(0, 0, -1)))
+	fmt.Println(reminders.UntilNext(launch) == intervalok.Never)
+	// Output:
+	// 2026-06-01 08:00:00 +0000 UTC true
+	// true
+}
+
+func ExampleBetween() {
+	start := time.Date(2026, 7, 1, 0, 0, 0, 0, time.UTC)
+	july := intervalok.Between(cron.MustParse("0 9 * * MON"), start, start.AddDate(0, 1, 0))
+	fmt.Println(intervalok.Prev(july, start.AddDate(1, 0, 0)))
+	// Output: 2026-07-27 09:00:00 +0000 UTC true
+}
+
+func ExampleOffset() {
+	warmUp := intervalok.Offset(cron.MustParse("@monthly"), -10*time.Minute)
+	fmt.Println(intervalok.Next(warmUp, time.Date(2026, 2, 1, 0, 0, 0, 0, time.UTC)))
+	// Output: 2026-02-28 23:50:00 +0000 UTC true
+}
+
+func ExampleLatest() {
+	noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	fmt.Println(intervalok.Latest(cron.MustParse("@hourly"), noon))
+	fmt.Println(intervalok.Prev(cron.MustParse("@hourly"), noon))
+	// Output:
+	// 2026-01-01 12:00:00 +0000 UTC true
+	// 2026-01-01 11:00:00 +0000 UTC true
+}
+
+func ExampleBackward() {
+	for day := range intervalok.Backward(cron.MustParse("0 0 13 * +FRI"), time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)) {
+		if day.Year() < 2026 {
+			break
+		}
+		fmt.Println(day.Month())
+	}
+	// Output:
+	// November
+	// March
+	// February
+}
+
+func ExampleTick() {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	slot := <-intervalok.Tick(ctx, cron.MustParse("@every 1ms"))
+	fmt.Println(slot.Nanosecond() % 1e6)
+	// Output: 0
+}
+
+func ExampleAsSchedule() {
+	forRiver := intervalok.AsSchedule(intervalok.Offset(cron.MustParse("@hourly"), 90*time.Second))
+	fmt.Println(forRiver.Next(time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)))
+	// Output: 2026-01-01 12:01:30 +0000 UTC
+}

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -22,7 +23,7 @@ func Latest(s Series, ref time.Time) (time.Time, bool) {
 	return Prev(s, ref.Add(1))
 }
 
-func occursAt(s Series, t time.Time) bool { return s.UntilNext(t.Add(-1)) == 1 }
+func occursAt(s Series, t time.Time) bool { return facet.Nearest(s, t.Add(-1), facet.Forward, 1) == 1 }
 
 // reach turns a distance into a time, in hops where it is too far for one.
 func reach(distance func(time.Time) time.Duration, ref time.Time, sign time.Duration) (time.Time, bool) {

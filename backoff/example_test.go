@@ -1,6 +1,8 @@
 package backoff_test
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -9,18 +11,22 @@ import (
 )
 
 func ExampleNewFullJitterBackoffInterval() {
-	doSomething := func() error { return nil }
-
-	bi := backoff.NewFullJitterBackoffInterval(500 * time.Millisecond)
-	for {
-		if err := doSomething(); err != nil {
-			time.Sleep(bi.Next())
-			continue
+	ctx, calls := context.Background(), 0
+	connect := func(context.Context) error {
+		if calls++; calls == 1 {
+			return errors.New("connection refused")
 		}
-		break
+		return nil
 	}
-	fmt.Println(bi.State().Attempt, "failures")
-	// Output: 0 failures
+
+	bi := backoff.NewFullJitterBackoffInterval(100*time.Millisecond, backoff.WithCap(2*time.Second))
+	err := connect(ctx)
+	for attempt := 1; err != nil && attempt < 10 && ctx.Err() == nil; attempt++ {
+		time.Sleep(bi.Next())
+		err = connect(ctx)
+	}
+	fmt.Println(calls, err)
+	// Output: 2 <nil>
 }
 
 func ExampleBackoffInterval_WrapError() {
@@ -55,4 +61,35 @@ func ExampleKeyed() {
 	perHost := backoff.NewKeyed[string](p)
 	fmt.Println(perHost.When("a"), perHost.When("a"), perHost.When("b"))
 	// Output: 1s 2s 1s
+}
+
+func ExampleNewPolicy() {
+	p, err := backoff.NewPolicy(backoff.EqualJitter, time.Second, backoff.WithCap(time.Minute))
+	fmt.Println(p, err)
+	// Output: equal base=1s cap=1m multiplier=2 <nil>
+}
+
+func ExamplePolicy_Advance() {
+	p, err := backoff.ParsePolicy("none base=1m")
+	if err != nil {
+		panic(err)
+	}
+	now := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	state := p.Advance(p.Advance(backoff.State{}, now), now)
+	stored, err := json.Marshal(state)
+	fmt.Println(string(stored), err, state.Due(now.Add(time.Minute)))
+	// Output: {"attempt":2,"interval":"2m0s","failed_at":"2026-01-01T00:00:00Z"} <nil> false
+}
+
+func ExampleBackoffInterval_Sleep() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
+	defer cancel()
+	fmt.Println(backoff.NewEqualJitterBackoffInterval(time.Hour).Sleep(ctx))
+	// Output: context deadline exceeded
+}
+
+func ExampleCapped() {
+	delays := backoff.Capped(backoff.Fibonacci(time.Second), 6*time.Second)
+	fmt.Println(delays(context.Background(), 5), delays(context.Background(), 6))
+	// Output: 5s 6s
 }

@@ -58,9 +58,9 @@ func (b *BackoffInterval) Count(from, to time.Time) int { return b.State().Count
 type snapshot struct{ State }
 
 func init() {
-	facet.Register(func(s State) facet.Series { return snapshot{s} })
-	facet.Register(func(s *State) facet.Series { return snapshot{*s} })
-	facet.Register(func(b *BackoffInterval) facet.Series { return snapshot{b.State()} })
+	facet.Register(&facet.Backoffs, func(s State) (facet.Backoff, bool) { return snapshot{s}, true })
+	facet.Register(&facet.Backoffs, func(s *State) (facet.Backoff, bool) { return snapshot{*s}, true })
+	facet.Register(&facet.Backoffs, func(b *BackoffInterval) (facet.Backoff, bool) { return snapshot{b.State()}, true })
 }
 
 func (s snapshot) Failure() (time.Time, facet.Series) {

@@ -1,11 +1,13 @@
 package cron
 
-func (p *parser) rare() *rareRules {
-	days := &p.s.cal.days
-	if days.rare == nil {
-		days.rare = new(rareRules)
+import "github.com/intervalok/intervalok/internal/civil"
+
+func (p *parser) rare() *civil.RareRules {
+	days := &p.s.cal.Days
+	if days.Rare == nil {
+		days.Rare = new(civil.RareRules)
 	}
-	return days.rare
+	return days.Rare
 }
 
 // dayRule reads an item of a day field if it is one with L, W or #, whose day
@@ -29,16 +31,16 @@ func (p *parser) dateRule(f *field, item word) (bool, *ParseError) {
 			return true, fault(f.name, item, "must be L, LW, or L-n with n up to 30")
 		}
 		if nearest {
-			p.rare().nearestFromEnd |= 1 << n
+			p.rare().NearestFromEnd |= 1 << n
 		} else {
-			p.rare().fromEnd |= 1 << n
+			p.rare().FromEnd |= 1 << n
 		}
 	case nearest:
 		day, ok := f.lookUp(date)
 		if !ok {
 			return true, fault(f.name, item, "W follows a single day, as in 15W, which "+f.limits())
 		}
-		p.rare().nearest |= 1 << day
+		p.rare().Nearest |= 1 << day
 	}
 	return fromEnd || nearest, nil
 }
@@ -59,9 +61,9 @@ func (p *parser) weekdayRule(f *field, item word) (bool, *ParseError) {
 	weekday %= 7
 	switch week, _ := which.number(); {
 	case last:
-		p.rare().last |= 1 << weekday
+		p.rare().Last |= 1 << weekday
 	case week >= 1 && week <= 5:
-		p.rare().nth |= 1 << (7*(week-1) + weekday)
+		p.rare().Nth |= 1 << (7*(week-1) + weekday)
 	default:
 		return true, fault(f.name, item, "what follows # must be 1 to 5, or L")
 	}

@@ -3,93 +3,96 @@ package cron
 import (
 	"strconv"
 	"strings"
+
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/english"
 )
 
 // describeDays returns nothing for every day.
-func describeDays(d *daySet) string {
-	rare := d.rare
+func describeDays(d *civil.Days) string {
+	rare := d.Rare
 	if rare == nil {
-		rare = new(rareRules)
+		rare = new(civil.RareRules)
 	}
 	dates, weekdays := describeDates(d, rare), describeWeekdays(d, rare)
-	months := listValues(members(uint64(d.month)), 12, func(m int) string { return monthNames[m] })
+	months := english.Values(civil.Members(uint64(d.Month)), 12, func(m int) string { return english.Months[m] })
 	var parts []string
-	switch noDates, noWeekdays := d.day != allDays && dates == "", d.weekday != allWeekdays && weekdays == ""; {
-	case noDates && noWeekdays || !d.either && (noDates || noWeekdays):
+	switch noDates, noWeekdays := d.Day != civil.AllDays && dates == "", d.Weekday != civil.AllWeekdays && weekdays == ""; {
+	case noDates && noWeekdays || !d.Either && (noDates || noWeekdays):
 		return "on no day" // robfig reads "," as an empty list
-	case dates != "" && weekdays == "" && d.month != allMonths:
+	case dates != "" && weekdays == "" && d.Month != civil.AllMonths:
 		parts, months = append(parts, "on "+dates+" of "+months), ""
 	case dates != "" && weekdays == "":
 		parts = append(parts, "on "+dates+" of the month")
 	case dates == "" && weekdays != "":
 		parts = append(parts, "on "+weekdays)
-	case dates != "" && d.either:
+	case dates != "" && d.Either:
 		parts = append(parts, "on "+dates+" of the month or on "+weekdays+",")
 	case dates != "":
 		parts = append(parts, "on "+dates+" of the month and only on "+weekdays+",")
 	}
-	if months != "" && d.month != allMonths {
+	if months != "" && d.Month != civil.AllMonths {
 		parts = append(parts, "in "+months)
 	}
-	if rare.years != nil {
-		parts = append(parts, "in "+describeYears(rare.years))
+	if rare.Years != nil {
+		parts = append(parts, "in "+describeYears(rare.Years))
 	}
 	return strings.TrimSuffix(strings.Join(parts, " "), ",")
 }
 
-func describeDates(d *daySet, rare *rareRules) string {
-	if d.day == allDays {
+func describeDates(d *civil.Days, rare *civil.RareRules) string {
+	if d.Day == civil.AllDays {
 		return ""
 	}
-	date := func(day int) string { return ordinal(day + 1) }
+	date := func(day int) string { return english.Ordinal(day + 1) }
 	fromEnd := func(n int) string {
 		if n == 0 {
 			return "the last day"
 		}
-		return quantity(n, "day") + " before the last day"
+		return english.Quantity(n, "day") + " before the last day"
 	}
 	var parts []string
-	days := members(uint64(d.day))
-	if text, ok := spaced("day", days, func(day int) string { return "the " + date(day) }); ok {
+	days := civil.Members(uint64(d.Day))
+	if text, ok := english.Spaced("day", days, func(day int) string { return "the " + date(day) }); ok {
 		parts = append(parts, text)
 	} else if len(days) > 0 {
-		parts = rangeNames(days, 0, date)
+		parts = english.Ranges(days, 0, date)
 		parts[0] = "the " + parts[0]
 	}
-	for _, day := range members(uint64(rare.nearest)) {
+	for _, day := range civil.Members(uint64(rare.Nearest)) {
 		parts = append(parts, "the weekday nearest the "+date(day))
 	}
-	for _, n := range members(uint64(rare.fromEnd)) {
+	for _, n := range civil.Members(uint64(rare.FromEnd)) {
 		parts = append(parts, fromEnd(n))
 	}
-	for _, n := range members(uint64(rare.nearestFromEnd)) {
+	for _, n := range civil.Members(uint64(rare.NearestFromEnd)) {
 		if n == 0 {
 			parts = append(parts, "the last weekday")
 		} else {
 			parts = append(parts, "the weekday nearest "+fromEnd(n))
 		}
 	}
-	return joinList(parts)
+	return english.List(parts)
 }
 
-func describeWeekdays(d *daySet, rare *rareRules) string {
-	if d.weekday == allWeekdays {
+func describeWeekdays(d *civil.Days, rare *civil.RareRules) string {
+	if d.Weekday == civil.AllWeekdays {
 		return ""
 	}
 	// Start the week on Monday, so that a weekend reads "Saturday and Sunday".
-	fromMonday := members(uint64(d.weekday>>1 | d.weekday&1<<6))
-	parts := rangeNames(fromMonday, 7, func(w int) string { return weekdayNames[(w+1)%7] })
+	fromMonday := civil.Members(uint64(d.Weekday>>1 | d.Weekday&1<<6))
+	parts := english.Ranges(fromMonday, 7, func(w int) string { return english.Weekdays[(w+1)%7] })
 	plain := len(parts)
-	for _, n := range members(rare.nth) {
-		parts = append(parts, "the "+[]string{"first", "second", "third", "fourth", "fifth"}[n/7]+" "+weekdayNames[n%7])
+	for _, n := range civil.Members(rare.Nth) {
+		parts = append(parts, "the "+[]string{"first", "second", "third", "fourth", "fifth"}[n/7]+" "+english.Weekdays[n%7])
 	}
-	for _, w := range members(uint64(rare.last)) {
-		parts = append(parts, "the last "+weekdayNames[w])
+	for _, w := range civil.Members(uint64(rare.Last)) {
+		parts = append(parts, "the last "+english.Weekdays[w])
 	}
 	if len(parts) > plain {
-		return joinList(parts) + " of the month"
+		return english.List(parts) + " of the month"
 	}
-	return joinList(parts)
+	return english.List(parts)
 }
 
 func describeYears(list []uint16) string {
@@ -97,8 +100,8 @@ func describeYears(list []uint16) string {
 	for i, y := range list {
 		years[i] = int(y)
 	}
-	if text, ok := spaced("year", years, strconv.Itoa); ok {
+	if text, ok := english.Spaced("year", years, strconv.Itoa); ok {
 		return text
 	}
-	return listValues(years, 0, strconv.Itoa)
+	return english.Values(years, 0, strconv.Itoa)
 }

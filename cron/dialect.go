@@ -28,50 +28,76 @@ const (
 	EventBridge
 )
 
-type dialectRules struct {
-	name          string
+// Each dialect is a file of its own, which fills in a syntax.
+var dialects = [...]*syntax{Standard: &standard, Kubernetes: &kubernetes, Quartz: &quartz, EventBridge: &eventBridge}
+
+// A syntax is all that the shared code knows of a dialect. Its funcs take the
+// parser by value, which keeps that off the heap.
+type syntax struct {
+	name string
+
+	// read fills in the schedule from what follows the prefixes.
+	read func(p parser, body word) *ParseError
+	// item reads one item of a field's list, for a read that calls parser.fields.
+	item func(p parser, f *field, item word) (run, *ParseError)
+	// warnings returns what is doubtful about the fields in this dialect alone. It may be nil.
+	warnings func(s *Schedule, words *layout) []*ParseError
+
 	fewest, most  int    // fields
+	noSeconds     bool   // the first field is the minute, as it always is among five
+	wrapper       string // a name with brackets that may surround the fields
 	shape         string // the fields, for a message
-	fold          Fold
 	weekday, year *field
+
+	fixed, wild clockRules // wild is for a schedule whose minute or hour starts with *
+	// robfigZones reads an empty zone as UTC, and Local as no zone.
+	robfigZones bool
+	// lenient is set if the dialect lets mistakes through, so that no error should suggest it.
+	lenient bool
 }
 
-var dialects = [...]dialectRules{
-	Standard: {"Standard", 5, 7, "5 (minute hour day-of-month month day-of-week), 6 with seconds first, or 7 with the year last",
-		FoldBoth, &weekdayFrom0, &yearTo9999},
-	Kubernetes: {"Kubernetes", 5, 5, "5 (minute hour day-of-month month day-of-week)",
-		FoldBoth, &weekdayTo6, &yearTo9999},
-	Quartz: {"Quartz", 6, 7, "6 (second minute hour day-of-month month day-of-week), or 7 with the year last",
-		FoldSecond, &weekdayFrom1, &yearTo2199},
-	EventBridge: {"EventBridge", 6, 6, "6 (minute hour day-of-month month day-of-week year)",
-		FoldFirst, &weekdayFrom1, &yearTo2199},
+// clockRules say what happens when the clocks change.
+type clockRules struct {
+	gap  Gap
+	fold Fold
 }
 
-// field returns the dialect's field for a place.
-func (d Dialect) field(at place) *field {
+const fiveFields = "5 (minute hour day-of-month month day-of-week)"
+
+// try returns the dialect's error for a body, given a hash key.
+func (x *syntax) try(body word) *ParseError {
+	return x.read(parser{&Schedule{}, x, source{key: "any"}}, body)
+}
+
+func (x *syntax) field(at place) *field {
 	switch at {
 	case atWeekday:
-		return dialects[d].weekday
+		return x.weekday
 	case atYear:
-		return dialects[d].year
+		return x.year
 	}
 	return &commonFields[at]
 }
 
-// transitionRules returns the dialect's own gap and fold rules.
-func (d Dialect) transitionRules(wild bool) (Gap, Fold) {
-	if d == Standard && !wild {
-		return GapRunAtEnd, FoldFirst
+func (x *syntax) clockRules(wild bool) clockRules {
+	if wild {
+		return x.wild
 	}
-	return GapSkip, dialects[d].fold
+	return x.fixed
 }
 
 func (d Dialect) valid() bool { return int(d) < len(dialects) }
 
-const wantDialect = "must be standard, kubernetes, quartz or eventbridge"
+func wantDialect() string {
+	names := make([]string, len(dialects))
+	for d := range names {
+		names[d] = Dialect(d).String()
+	}
+	return "must be " + strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
 
 func unknownDialect(name string) error {
-	return fmt.Errorf("cron: dialect %q: %s", name, wantDialect)
+	return fmt.Errorf("cron: dialect %q: %s", name, wantDialect())
 }
 
 // String returns the dialect's name, in lower case.
@@ -93,7 +119,7 @@ func (d Dialect) MarshalText() ([]byte, error) {
 // UnmarshalText reads a dialect's name, in any letter case.
 func (d *Dialect) UnmarshalText(text []byte) error {
 	name := strings.TrimSpace(string(text))
-	i := slices.IndexFunc(dialects[:], func(r dialectRules) bool { return strings.EqualFold(r.name, name) })
+	i := slices.IndexFunc(dialects[:], func(x *syntax) bool { return strings.EqualFold(x.name, name) })
 	if i < 0 {
 		return unknownDialect(name)
 	}

@@ -21,6 +21,11 @@ func fault(field string, part word, reason string) *ParseError {
 	return &ParseError{Field: field, Offset: part.at, part: part.text, reason: reason}
 }
 
+// Reason returns what is wrong and what would be right, without the expression
+// or the field: "must be 0 to 59". It is for a form that shows it beside the
+// input. The wording may change between releases.
+func (e *ParseError) Reason() string { return e.reason }
+
 // Error names the failing part and says what would be right.
 func (e *ParseError) Error() string {
 	switch {

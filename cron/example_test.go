@@ -1,6 +1,7 @@
 package cron_test
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -41,4 +42,49 @@ func ExampleFromSchedule() {
 	}
 	fmt.Println(cron.FromSchedule(theirs).SincePrev(time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)))
 	// Output: 3h0m0s
+}
+
+func ExampleWithDialect() {
+	// To Quartz, weekday 2 is Monday.
+	fmt.Println(cron.MustParse("0 0 9 ? * 2", cron.WithDialect(cron.Quartz)).Describe())
+	// Output: At 09:00 on Monday
+}
+
+func ExampleWithHashKey() {
+	fmt.Println(cron.MustParse("H H(0-7) * * *", cron.WithHashKey("billing/nightly")).Describe())
+	// Output: At 03:58 every day
+}
+
+func ExampleWithFold() {
+	s := cron.MustParse("TZ=Europe/Berlin 30 2 * * *", cron.WithFold(cron.FoldSecond))
+	fmt.Println(s.Next(time.Date(2026, 10, 25, 0, 0, 0, 0, s.Location())))
+	// Output: 2026-10-25 02:30:00 +0100 CET
+}
+
+func ExampleSchedule_Count() {
+	s := cron.MustParse("TZ=Europe/Berlin @hourly")
+	midnight := time.Date(2026, 10, 25, 0, 0, 0, 0, s.Location())
+	fmt.Println(s.Count(midnight, midnight.AddDate(0, 0, 1)))
+	// Output: 25
+}
+
+func ExampleSchedule_MarshalText() {
+	text, err := cron.MustParse("rate(5 minutes)", cron.WithDialect(cron.EventBridge)).MarshalText()
+	fmt.Println(string(text), err)
+	// Output: DIALECT=eventbridge rate(5 minutes) <nil>
+}
+
+func ExampleParseError_Reason() {
+	_, err := cron.Parse("0 25 * * *")
+	if e, ok := errors.AsType[*cron.ParseError](err); ok {
+		fmt.Printf("The %s, at byte %d, %s.\n", e.Field, e.Offset, e.Reason())
+	}
+	// Output: The hour, at byte 2, must be 0 to 23.
+}
+
+func ExampleNewParser() {
+	c := robfig.New(robfig.WithParser(cron.NewParser()))
+	_, err := c.AddFunc("0 9 LW * *", func() {})
+	fmt.Println(err)
+	// Output: <nil>
 }

@@ -43,14 +43,18 @@ func ruleName(kind string, names []string, n int) string {
 }
 
 type options struct {
+	source
 	loc     *time.Location
-	anchor  time.Time
-	hash    uint64
-	keyed   bool
 	dialect Dialect
 	gap     Gap
 	fold    Fold
 	strict  bool
+}
+
+// A source holds what an expression's values may come from, besides its text.
+type source struct {
+	anchor *time.Time // nil for the default
+	key    string
 }
 
 // An Option changes how an expression is read. A prefix in the expression
@@ -70,15 +74,14 @@ func WithLocation(loc *time.Location) Option {
 // WithHashKey sets the key, such as a job's name, from which H takes its
 // values. They never change between releases. An empty key is no key.
 func WithHashKey(key string) Option {
-	hash := hashKey(key)
-	return func(o options) options { o.hash, o.keyed = hash, key != ""; return o }
+	return func(o options) options { o.key = key; return o }
 }
 
 // WithAnchor sets an instant that @every and rate() count from, forward and
 // back. The default, also for the zero time, is the Unix epoch, so replicas
 // agree and restarts shift nothing.
 func WithAnchor(t time.Time) Option {
-	return func(o options) options { o.anchor = t; return o }
+	return func(o options) options { o.anchor = &t; return o }
 }
 
 // WithGap overrides the dialect's rule for times that the clocks skip.

@@ -3,6 +3,9 @@ package cron
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/english"
 )
 
 const maxExpr = 4096
@@ -35,129 +38,170 @@ func MustParse(expr string, opts ...Option) *Schedule {
 
 // A parser fills in a Schedule.
 type parser struct {
-	options
-	s *Schedule
+	s      *Schedule
+	syntax *syntax
+	source
 }
 
 func parse(expr string, o options, limit int) (*Schedule, error) {
-	p := parser{o, &Schedule{expr: expr}}
-	if err := p.expression(word{expr, 0}, limit); err != nil {
+	s := new(Schedule)
+	if err := s.read(word{expr, 0}, &o, limit); err != nil {
 		err.Expr = expr
 		return nil, err
 	}
-	return p.s, nil
+	return s, nil
 }
 
-func (p *parser) expression(expr word, limit int) *ParseError {
+func (s *Schedule) read(expr word, o *options, limit int) (err *ParseError) {
 	if len(expr.text) > limit {
 		return tooLong(expr, limit)
 	}
-	body, err := p.prefixes(expr.trim())
-	if err != nil {
+	if s.body, err = s.prefixes(expr.trim(), o); err != nil {
 		return err
 	}
-	if len(body.text) > maxExpr {
-		return tooLong(body, maxExpr)
+	switch {
+	case len(s.body.text) > maxExpr:
+		return tooLong(s.body, maxExpr)
+	case s.body.text == "":
+		return emptyFault(s.body)
 	}
-	if err := p.body(body); err != nil {
-		return p.explain(body, err)
+	x := dialects[o.dialect]
+	if err := x.read(parser{s, x, o.source}, s.body); err != nil {
+		return explain(x, s.body, err)
 	}
-	s := p.s
-	gap, fold := p.dialect.transitionRules(s.wild)
-	s.gap, s.fold = cmp.Or(p.gap, gap), cmp.Or(p.fold, fold)
-	s.loc, s.dialect, s.bodyAt = p.loc, p.dialect, body.at
-	if p.strict {
-		if doubts := s.doubts(); len(doubts) > 0 {
-			return doubts[0]
+	if s.clockRules = x.clockRules(s.wild); o.gap != 0 || o.fold != 0 {
+		s.gap, s.fold = cmp.Or(o.gap, s.gap), cmp.Or(o.fold, s.fold)
+	}
+	s.loc, s.dialect = o.loc, o.dialect
+	if o.strict {
+		if faults := s.strictFaults(); len(faults) > 0 {
+			return faults[0]
 		}
 	}
 	return nil
+}
+
+func emptyFault(body word) *ParseError {
+	return fault("", body, `empty schedule: write one such as "30 2 * * *" or "@daily"`)
 }
 
 func tooLong(w word, limit int) *ParseError {
 	return fault("", w.from(limit), fmt.Sprintf("expression of %d bytes is too long: the limit is %d (4 KiB)", len(w.text), maxExpr))
 }
 
-// body reads what follows the prefixes.
-func (p *parser) body(body word) *ParseError {
-	switch {
-	case body.text == "":
-		return fault("", body, `empty schedule: write one such as "30 2 * * *" or "@daily"`)
-	case p.dialect == Kubernetes:
-		return p.kubernetes(body)
-	case body.startsWith('@'):
-		return p.descriptor(body)
-	case p.dialect == EventBridge:
-		if rate, ok := body.unwrap("rate"); ok {
-			return p.rate(rate)
-		}
-	}
-	var words layout
-	if err := words.read(body, p.dialect); err != nil {
-		return err
-	}
-	return p.fields(&words)
-}
-
 // A layout holds an expression's fields by place. Those left out are empty.
 type layout [atYear + 1]word
 
-func (l *layout) read(body word, d Dialect) *ParseError {
-	if d == EventBridge {
-		body, _ = body.unwrap("cron")
+func (l *layout) read(body word, x *syntax) *ParseError {
+	if x.wrapper != "" {
+		body, _ = body.unwrap(x.wrapper)
 	}
-	rules := &dialects[d]
-	n, surplus := 0, body.end()
-	for rest := body; rest.text != ""; n++ {
-		if n == rules.most {
-			surplus = rest
-		}
-		var w word
-		if w, rest = rest.split(); n < len(l) {
-			l[n] = w
-		}
-	}
-	if n < rules.fewest || n > rules.most {
-		found := fmt.Sprintf("found %d fields", n)
-		if n == 1 {
-			found = "found 1 field"
-		}
-		return fault("", surplus, found+": must be "+rules.shape)
-	}
-	if n == 5 || d == EventBridge {
-		copy(l[atMinute:], l[:])
-		l[atSecond] = word{}
+	// Most expressions have no seconds, and so are read straight into place.
+	n := body.splitInto(l[atMinute:])
+	switch {
+	case n < x.fewest || n > x.most:
+		return countFault(body, n, x)
+	case n > 5 && !x.noSeconds:
+		*l = layout{}
+		body.splitInto(l[:])
 	}
 	return nil
 }
 
-func (p *parser) fields(words *layout) *ParseError {
-	c := &p.s.cal
-	sets := [atYear]uint64{allSixty, allSixty, allHours, allDays, allMonths, allWeekdays}
-	if words[atSecond].text == "" {
-		sets[atSecond] = 1
+func countFault(body word, n int, x *syntax) *ParseError {
+	surplus := body
+	for range x.most {
+		_, surplus = surplus.split()
+	}
+	return fault("", surplus, "found "+english.Quantity(n, "field")+": must be "+x.shape)
+}
+
+// fields fills in the calendar. With either, a day need match only one of the day fields.
+func (p *parser) fields(words *layout, either bool) *ParseError {
+	sets := [atYear]uint64{1, civil.AllSixty, civil.AllHours, civil.AllDays, civil.AllMonths, civil.AllWeekdays}
+	if words[atSecond].text != "" {
+		sets[atSecond] = civil.AllSixty
 	}
 	for at := range atYear {
-		if words[at].text == "" || words[at].text == "*" {
+		if text := words[at].text; text == "" || text == "*" {
 			continue
 		}
 		var err *ParseError
-		if sets[at], err = p.set(p.dialect.field(at), words[at]); err != nil {
+		if sets[at], err = p.set(p.syntax.field(at), words[at]); err != nil {
 			return err
 		}
 	}
-	if err := p.years(words[atYear]); err != nil {
-		return err
+	if year := words[atYear]; year.text != "" && year.text != "*" {
+		if err := p.years(year); err != nil {
+			return err
+		}
 	}
-	day, weekday := words[atDay], words[atWeekday]
-	if p.dialect != Standard && (day.text == "?") == (weekday.text == "?") {
-		return fault(weekdayName, weekday, "exactly one of day-of-month and day-of-week must be ? in the "+dialects[p.dialect].name+" dialect")
-	}
-	c.second, c.minute, c.hour = sets[atSecond], sets[atMinute], sets[atHour]
-	c.days.day, c.days.month, c.days.weekday = uint32(sets[atDay]), uint16(sets[atMonth]), uint8(sets[atWeekday])
-	c.days.either = !starred(day) && !starred(weekday) && !weekday.startsWith('+')
-	c.prepare()
+	c := &p.s.cal
+	c.Second, c.Minute, c.Hour = sets[atSecond], sets[atMinute], sets[atHour]
+	c.Days.Day, c.Days.Month, c.Days.Weekday, c.Days.Either = uint32(sets[atDay]), uint16(sets[atMonth]), uint8(sets[atWeekday]), either
+	c.Prepare()
 	p.s.wild = words[atMinute].startsWith('*') || words[atHour].startsWith('*')
+	return nil
+}
+
+// set reads any field but the year as a bit set.
+func (p *parser) set(f *field, list word) (set uint64, err *ParseError) {
+	if n, ok := list.number(); ok && n >= f.min && n <= f.max { // the usual case
+		return f.bit(n - f.min), nil
+	}
+	if f.isDay() && list.text == "?" {
+		return civil.Below(uint(f.size)), nil
+	}
+	for item := range list.items {
+		r, err := p.item(f, list, item)
+		if err != nil {
+			return 0, err
+		}
+		for v := r.lo; v <= r.hi; v += r.step {
+			set |= f.bit(v)
+		}
+	}
+	return set, nil
+}
+
+func (p *parser) years(list word) *ParseError {
+	f := p.syntax.year
+	chosen := make([]bool, f.size)
+	for item := range list.items {
+		r, err := p.item(f, list, item)
+		if err != nil {
+			return err
+		}
+		for v := r.lo; v <= r.hi; v += r.step {
+			chosen[v] = true
+		}
+	}
+	rare := p.rare()
+	for v, ok := range chosen {
+		if ok {
+			rare.Years = append(rare.Years, uint16(f.min+v))
+		}
+	}
+	return nil
+}
+
+func (p *parser) item(f *field, list, item word) (run, *ParseError) {
+	if item.text == "" {
+		return noRun, fault(f.name, list, "an item of the list is missing: write 1,2,3 with no spaces or spare commas")
+	}
+	return p.syntax.item(*p, f, item)
+}
+
+// useKey gives the schedule its hash for an H, unless a prefix or an earlier H has.
+func (p *parser) useKey(f *field, h word, hash func(key string) uint64) *ParseError {
+	switch {
+	case p.s.hashed || p.s.hashGiven:
+	case p.key == "":
+		return fault(f.name, h, "H needs a hash key, such as the job's name")
+	default:
+		p.s.hash = hash(p.key)
+	}
+	p.s.hashed = true
 	return nil
 }
 

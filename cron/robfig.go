@@ -2,12 +2,12 @@ package cron
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	robfig "github.com/robfig/cron/v3"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/civil"
 )
 
 // A Parser is a ScheduleParser for robfig/cron's WithParser option, so that
@@ -38,8 +38,8 @@ func FromSchedule(s robfig.Schedule) intervalok.Series {
 		return series
 	}
 	own := new(Schedule)
-	own.gap, own.fold = Kubernetes.transitionRules(false)
-	if s == nil || own.adopt(s, time.Time{}) {
+	own.clockRules = kubernetes.fixed
+	if s == nil || own.adopt(s, nil) {
 		return struct{ countedSeries }{own}
 	}
 	return forwardOnly(s.Next)
@@ -53,20 +53,20 @@ type countedSeries interface {
 }
 
 // adopt takes over the meaning of r, if it is one of robfig's own types.
-func (s *Schedule) adopt(r robfig.Schedule, anchor time.Time) bool {
+func (s *Schedule) adopt(r robfig.Schedule, anchor *time.Time) bool {
 	switch r := r.(type) {
 	case *robfig.SpecSchedule:
 		const star = 1 << 63 // robfig's mark on a field that holds * or ?
-		s.cal = calendar{
-			second: r.Second & allSixty, minute: r.Minute & allSixty, hour: r.Hour & allHours,
-			days: daySet{
-				day:     uint32(r.Dom >> 1 & allDays),
-				month:   uint16(r.Month >> 1 & allMonths),
-				weekday: uint8(r.Dow & allWeekdays),
-				either:  (r.Dom|r.Dow)&star == 0,
+		s.cal = civil.Calendar{
+			Second: r.Second & civil.AllSixty, Minute: r.Minute & civil.AllSixty, Hour: r.Hour & civil.AllHours,
+			Days: civil.Days{
+				Day:     uint32(r.Dom >> 1 & civil.AllDays),
+				Month:   uint16(r.Month >> 1 & civil.AllMonths),
+				Weekday: uint8(r.Dow & civil.AllWeekdays),
+				Either:  (r.Dom|r.Dow)&star == 0,
 			},
 		}
-		s.cal.prepare()
+		s.cal.Prepare()
 		if r.Location != time.Local { // which, to robfig, means the reference's zone
 			s.loc = r.Location
 		}
@@ -78,41 +78,4 @@ func (s *Schedule) adopt(r robfig.Schedule, anchor time.Time) bool {
 		return false
 	}
 	return true
-}
-
-// kubernetes has robfig read a body. That never gets to see a zone prefix,
-// which it panics on when nothing follows.
-func (p *parser) kubernetes(body word) *ParseError {
-	text := body.text
-	if body.startsWith('@') {
-		text = strings.ToLower(strings.Join(strings.Fields(text), " "))
-	}
-	r, err := robfig.ParseStandard(text)
-	if err != nil {
-		return locateRefusal(body, err)
-	}
-	p.s.adopt(r, p.anchor)
-	return nil
-}
-
-// locateRefusal finds the part of body that robfig refused, since its errors
-// name no field.
-func locateRefusal(body word, refusal error) *ParseError {
-	if body.startsWith('@') {
-		standard := parser{s: new(Schedule)}
-		return cmp.Or(standard.descriptor(body), fault("", body, refusal.Error()))
-	}
-	var words layout
-	if err := words.read(body, Kubernetes); err != nil {
-		return err
-	}
-	for at := atMinute; at <= atWeekday; at++ {
-		alone := []string{"*", "*", "*", "*", "*"}
-		alone[at-atMinute] = words[at].text
-		if _, err := robfig.ParseStandard(" " + strings.Join(alone, " ")); err != nil {
-			f := Kubernetes.field(at)
-			return fault(f.name, words[at], f.limits()+", in ranges that run forward ("+err.Error()+")")
-		}
-	}
-	return fault("", body, refusal.Error())
 }

@@ -1,13 +1,3 @@
-// Package cron parses cron expressions in four dialects, and finds their next
-// and previous occurrences in any zone. Reach for it when work belongs to times
-// on a calendar.
-//
-// When a zone's clocks go forward, the times that they skip are a gap: 02:30
-// didn't happen in Berlin on 29 March 2026. When they go back, the times that
-// they show twice are a fold: 02:30 happened twice there on 25 October 2026.
-// A schedule's [Gap] and [Fold] rules turn its fields into one set of instants,
-// and every method answers from that set. By default, "30 2 * * *" runs once
-// on both days.
 package cron
 
 import (
@@ -15,7 +5,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/search"
 )
 
 // A Schedule is a parsed expression, and an intervalok.Series. It is immutable
@@ -25,19 +16,18 @@ import (
 // else that of the time passed in. Results come in the zone of the time passed
 // in. There is no search horizon: "none" is exact, for the years 1 to 9999.
 type Schedule struct {
-	cal   calendar
+	cal   civil.Calendar
 	every *interval // for @every and rate(), in place of cal
 	loc   *time.Location
-	gap   Gap
-	fold  Fold
+	clockRules
 
 	// What the text form and the warnings need.
-	dialect Dialect
-	wild    bool
-	hashed  bool // whether an H made use of hash
-	hash    uint64
-	expr    string
-	bodyAt  int // where expr's prefixes end
+	dialect   Dialect
+	wild      bool
+	hashed    bool // whether an H made use of hash
+	hashGiven bool // whether a prefix set it
+	hash      uint64
+	body      word // the expression, less its prefixes
 }
 
 type interval struct {
@@ -46,12 +36,11 @@ type interval struct {
 	anchor time.Time // zero for the Unix epoch
 }
 
-func newInterval(length time.Duration, anchor time.Time) *interval {
-	from := anchor
-	if from.IsZero() {
-		from = time.Unix(0, 0)
+func newInterval(length time.Duration, anchor *time.Time) *interval {
+	if anchor == nil || anchor.IsZero() {
+		return &interval{Series: intervalok.Every(length, time.Unix(0, 0)), length: length}
 	}
-	return &interval{intervalok.Every(length, from), length, anchor}
+	return &interval{intervalok.Every(length, *anchor), length, *anchor}
 }
 
 // Location returns the schedule's zone, or nil if it goes by the zone of the
@@ -70,37 +59,47 @@ func (s *Schedule) zoneFor(t time.Time) *time.Location {
 	return t.Location()
 }
 
-// secondAfter and secondBefore return the nearest whole Unix second strictly on
-// that side of t.
-func secondAfter(t time.Time) int64  { return min(t.Unix(), lastInstant) + 1 }
-func secondBefore(t time.Time) int64 { return t.Unix() + int64(min(t.Nanosecond(), 1)) - 1 }
+func (s *Schedule) in(loc *time.Location) *search.Search {
+	// The rules have the same numbers in both packages.
+	return &search.Search{Set: &s.cal, Zone: loc, Gap: search.Gap(s.gap), Fold: search.Fold(s.fold)}
+}
 
 // Next returns the first occurrence strictly after t, or the zero time if
 // there is none. It makes a Schedule one of robfig/cron's.
 func (s *Schedule) Next(t time.Time) (next time.Time) {
-	if s == nil {
+	if !s.hasFields() {
+		next, _ = intervalok.Next(s, t)
 		return next
 	}
-	if s.every != nil {
-		next, _ = intervalok.Next(s.every, t)
-	} else if unix := s.first(s.zoneFor(t), secondAfter(t)); unix != forever {
-		next = time.Unix(unix, 0).In(t.Location())
+	unix := search.SecondAfter(t)
+	if loc := s.zoneFor(t); loc == time.UTC {
+		unix = s.cal.Next(unix) // a civil time is its own instant there
+	} else {
+		unix = s.in(loc).First(unix, search.LastInstant)
 	}
-	return next
+	if unix == civil.Forever {
+		return next
+	}
+	return time.Unix(unix, 0).In(t.Location())
 }
 
 // Prev returns the last occurrence strictly before t, or the zero time if
 // there is none.
 func (s *Schedule) Prev(t time.Time) (prev time.Time) {
-	if s == nil {
+	if !s.hasFields() {
+		prev, _ = intervalok.Prev(s, t)
 		return prev
 	}
-	if s.every != nil {
-		prev, _ = intervalok.Prev(s.every, t)
-	} else if unix := s.last(s.zoneFor(t), secondBefore(t)); unix != -forever {
-		prev = time.Unix(unix, 0).In(t.Location())
+	unix := search.SecondBefore(t)
+	if loc := s.zoneFor(t); loc == time.UTC {
+		unix = s.cal.Prev(unix)
+	} else {
+		unix = s.in(loc).Last(unix, search.FirstInstant)
 	}
-	return prev
+	if unix == -civil.Forever {
+		return prev
+	}
+	return time.Unix(unix, 0).In(t.Location())
 }
 
 // UntilNext returns the time from ref to the next occurrence, or intervalok.Never.
@@ -111,10 +110,7 @@ func (s *Schedule) UntilNext(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.UntilNext(ref)
 	}
-	if unix := s.first(s.zoneFor(ref), secondAfter(ref)); unix != forever {
-		return span.Between(ref, time.Unix(unix, 0))
-	}
-	return intervalok.Never
+	return search.Distance(s.in(s.zoneFor(ref)).First(search.SecondAfter(ref), search.LastInstant), ref)
 }
 
 // SincePrev returns the time from the previous occurrence to ref, or intervalok.Never.
@@ -125,10 +121,7 @@ func (s *Schedule) SincePrev(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.SincePrev(ref)
 	}
-	if unix := s.last(s.zoneFor(ref), secondBefore(ref)); unix != -forever {
-		return span.Between(time.Unix(unix, 0), ref)
-	}
-	return intervalok.Never
+	return search.Distance(s.in(s.zoneFor(ref)).Last(search.SecondBefore(ref), search.FirstInstant), ref)
 }
 
 // Count returns the number of occurrences in (from, to]. Its cost goes by the
@@ -141,5 +134,5 @@ func (s *Schedule) Count(from, to time.Time) int {
 	if s.every != nil {
 		return intervalok.Count(s.every.Series, from, to)
 	}
-	return int(min(s.count(s.zoneFor(from), secondAfter(from), to.Unix()), math.MaxInt))
+	return int(min(s.in(s.zoneFor(from)).Count(search.SecondAfter(from), to.Unix()), math.MaxInt))
 }

@@ -3,8 +3,6 @@ package cron
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -36,6 +34,15 @@ func (s *Schedule) String() string {
 // "DIALECT=quartz CRON_TZ=Europe/Berlin 0 30 2 ? * 2-6". A plain Standard
 // expression stays plain, and the zero Schedule is "@never". A zone that can't
 // be loaded again by name or offset is an error.
+//
+// Each option that bears on the meaning becomes a prefix, which [Parse] reads too:
+//
+//	DIALECT=quartz                WithDialect
+//	GAP=skip or end               WithGap
+//	FOLD=first, second or both    WithFold
+//	HASH=2c26b46b68ffc68f         WithHashKey: the key's hash, and not the key
+//	ANCHOR=2026-01-01T00:00:00Z   WithAnchor
+//	CRON_TZ=Europe/Berlin         WithLocation
 func (s Schedule) MarshalText() ([]byte, error) {
 	text, err := s.text()
 	if err != nil {
@@ -59,7 +66,7 @@ func (s *Schedule) UnmarshalText(text []byte) error {
 }
 
 func (s *Schedule) text() (string, error) {
-	if s == nil || s.expr == "" {
+	if s == nil || s.body.text == "" {
 		return neverText, nil
 	}
 	var words []string
@@ -67,11 +74,11 @@ func (s *Schedule) text() (string, error) {
 	if s.dialect != Standard {
 		words = append(words, "DIALECT="+s.dialect.String())
 	}
-	gap, fold := s.dialect.transitionRules(s.wild)
-	if s.gap != gap {
+	own := dialects[s.dialect].clockRules(s.wild)
+	if s.gap != own.gap {
 		words = append(words, "GAP="+gapNames[s.gap])
 	}
-	if s.fold != fold {
+	if s.fold != own.fold {
 		words = append(words, "FOLD="+foldNames[s.fold])
 	}
 	if s.hashed {
@@ -89,84 +96,6 @@ func (s *Schedule) text() (string, error) {
 		}
 		words = append(words, "CRON_TZ="+name)
 	}
-	words = append(words, strings.Fields(s.expr[s.bodyAt:])...)
+	words = append(words, strings.Fields(s.body.text)...)
 	return strings.Join(words, " "), errors.Join(zoneErr, anchorErr)
-}
-
-// prefixes reads the KEY=value words that expr starts with, and returns the
-// rest. A caller who asks for another system's dialect gets only the zone
-// prefix, as that system would refuse the others.
-func (p *parser) prefixes(expr word) (word, *ParseError) {
-	asked := p.dialect
-	var seen []string
-	for expr.text != "" && expr.text[0] >= 'A' {
-		prefix, rest := expr.split()
-		name, value, ok := prefix.cut('=')
-		key := strings.ToUpper(name.text)
-		if key == "TZ" {
-			key = "CRON_TZ"
-		}
-		if !ok || key != "CRON_TZ" && asked != Standard {
-			break
-		}
-		if slices.Contains(seen, key) {
-			return expr, fault("", prefix, key+" is given twice")
-		}
-		seen = append(seen, key)
-		if key == "CRON_TZ" {
-			if err := p.zone(value, asked); err != nil {
-				return expr, err
-			}
-		} else if want := p.setting(key, value.text); want != "" {
-			return expr, fault("", prefix, want)
-		}
-		expr = rest
-	}
-	return expr, nil
-}
-
-func (p *parser) zone(name word, asked Dialect) *ParseError {
-	loc, err := tzname.Load(name.text)
-	switch {
-	case asked == Kubernetes && name.text == "": // to robfig, no name is UTC
-		p.loc = time.UTC
-	case asked == Kubernetes && loc == time.Local: // and Local is no zone
-	case err != nil:
-		return fault("zone", name, err.Error())
-	default:
-		p.loc = loc
-	}
-	return nil
-}
-
-// setting applies a prefix, or returns what would be right.
-func (p *parser) setting(key, value string) (want string) {
-	var err error
-	switch key {
-	case "DIALECT":
-		if p.dialect.UnmarshalText([]byte(value)) != nil {
-			return wantDialect
-		}
-	case "GAP":
-		if p.gap = Gap(max(slices.Index(gapNames, strings.ToLower(value)), 0)); p.gap == 0 {
-			return "must be skip or end"
-		}
-	case "FOLD":
-		if p.fold = Fold(max(slices.Index(foldNames, strings.ToLower(value)), 0)); p.fold == 0 {
-			return "must be first, second or both"
-		}
-	case "HASH":
-		p.keyed = true
-		if p.hash, err = strconv.ParseUint(value, 16, 64); err != nil {
-			return "must be up to 16 hexadecimal digits"
-		}
-	case "ANCHOR":
-		p.anchor, err = time.Parse(time.RFC3339, strings.ToUpper(value))
-		if year := p.anchor.UTC().Year(); err != nil || year < 0 || year > lastYear {
-			return "must be an RFC 3339 time such as 2026-01-02T15:04:05Z"
-		}
-	default:
-		return "unknown prefix: must be CRON_TZ, TZ, DIALECT, GAP, FOLD, HASH or ANCHOR"
-	}
-	return ""
 }

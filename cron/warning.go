@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/search"
 )
 
 // A Warning is something legal but probably unintended. [Strict] makes it an error.
@@ -18,80 +21,68 @@ func (w Warning) String() string { return w.Message }
 
 // Warnings reports a schedule that never fires, a step past its field, two
 // restricted day fields, and a weekday number that Quartz would read otherwise.
-func (s *Schedule) Warnings() []Warning {
-	var warnings []Warning
-	for _, d := range s.doubts() {
-		message := d.reason
-		if d.Field != "" {
-			message = fmt.Sprintf("%s %q: %s", d.Field, d.part, d.reason)
+func (s *Schedule) Warnings() []Warning { return asWarnings(s.strictFaults()) }
+
+func asWarnings(faults []*ParseError) (warnings []Warning) {
+	for _, f := range faults {
+		message := f.reason
+		if f.Field != "" {
+			message = fmt.Sprintf("%s %q: %s", f.Field, f.part, f.reason)
 		}
-		warnings = append(warnings, Warning{d.Field, d.Offset, message})
+		warnings = append(warnings, Warning{f.Field, f.Offset, message})
 	}
 	return warnings
 }
 
-// doubts reads the expression again, which spares Parse the work.
-func (s *Schedule) doubts() (doubts []*ParseError) {
-	if s == nil || s.expr == "" || s.every != nil {
+// strictFaults returns the warnings as the errors that Strict makes of them.
+// It reads the expression again, which spares Parse the work.
+func (s *Schedule) strictFaults() (faults []*ParseError) {
+	if !s.hasFields() || s.body.text == "" {
 		return nil
 	}
-	body := word{s.expr, 0}.from(s.bodyAt).trim()
-	if s.first(cmp.Or(s.loc, time.UTC), firstInstant) == forever {
-		doubts = append(doubts, fault("", body, "the schedule never fires: no date and time matches all of its fields"))
+	if s.neverFires() {
+		faults = append(faults, fault("", s.body, "the schedule never fires: no date and time matches all of its fields"))
 	}
+	x := dialects[s.dialect]
 	var words layout
-	if words.read(body, s.dialect) != nil {
-		return doubts // a descriptor
+	if words.read(s.body, x) != nil {
+		return faults // a descriptor
 	}
 	for at := range atYear {
-		doubts = append(doubts, longSteps(s.dialect.field(at), words[at])...)
+		faults = append(faults, longSteps(x.field(at), words[at])...)
 	}
-	day, weekday := words[atDay], words[atWeekday]
-	if reason := s.bothDays(day, weekday); reason != "" {
-		doubts = append(doubts, fault(weekdayName, weekday, "both day fields are restricted, "+reason))
+	if x.warnings != nil {
+		faults = append(faults, x.warnings(s, &words)...)
 	}
-	if s.dialect == Standard && words[atSecond].text != "" && day.text == "?" && hasNumericWeekday(weekday) {
-		doubts = append(doubts, fault(weekdayName, weekday,
-			"this looks like Quartz, where Sunday is 1, but here Monday is 1: write names, or use the Quartz dialect"))
-	}
-	return doubts
+	return faults
 }
 
-func longSteps(f *field, list word) (doubts []*ParseError) {
-	for more := true; more; {
-		var item word
-		item, list, more = list.cut(',')
+func (s *Schedule) neverFires() bool {
+	return s.in(cmp.Or(s.loc, time.UTC)).First(search.FirstInstant, search.LastInstant) == civil.Forever
+}
+
+func longSteps(f *field, list word) (faults []*ParseError) {
+	for item := range list.items {
 		_, tail, _ := item.cut('/')
 		if step, _ := tail.number(); step > f.size {
-			doubts = append(doubts, fault(f.name, item, fmt.Sprintf(
+			faults = append(faults, fault(f.name, item, fmt.Sprintf(
 				"the step is past the field's %d values, so only the first matches; for a fixed period use @every", f.size)))
 		}
 	}
-	return doubts
+	return faults
 }
 
-// bothDays says what follows from restricting both day fields, unless only one
-// is restricted or a + has made the choice.
-func (s *Schedule) bothDays(day, weekday word) string {
+// What follows from restricting both day fields.
+const (
+	eitherRuns    = "so a day that matches either one runs"
+	mustMatchBoth = "and one starts with *, so a day must match both"
+)
+
+func bothRestricted(day, weekday word) bool {
 	open := func(w word) bool { return w.text == "*" || w.text == "?" || w.text == "*/1" }
-	switch {
-	case open(day) || open(weekday) || s.dialect == Standard && weekday.startsWith('+'):
-		return ""
-	case s.dialect == Kubernetes && (s.cal.days.either || !starred(day) && !starred(weekday)):
-		return "so a day that matches either one runs"
-	case starred(day) || starred(weekday):
-		return "and one starts with *, so a day must match both"
-	}
-	return "so a day that matches either one runs; put + before the weekday to require both"
+	return !open(day) && !open(weekday)
 }
 
-func hasNumericWeekday(list word) bool {
-	before := byte(',')
-	for _, c := range []byte(list.text) {
-		if c >= '0' && c <= '9' && (before == ',' || before == '-' || before == '+') {
-			return true
-		}
-		before = c
-	}
-	return false
+func bothDaysFault(weekday word, consequence string) *ParseError {
+	return fault(weekdayName, weekday, "both day fields are restricted, "+consequence)
 }

@@ -16,8 +16,10 @@ func (w word) from(i int) word { return word{w.text[i:], w.at + i} }
 func (w word) upTo(i int) word { return word{w.text[:i], w.at} }
 func (w word) end() word       { return w.from(len(w.text)) }
 
+// is ignores letter case. Most words differ at their first byte, where setting
+// 0x20 makes a letter small.
 func (w word) is(text string) bool {
-	return len(w.text) == len(text) && strings.EqualFold(w.text, text)
+	return len(w.text) == len(text) && w.text[0]|0x20 == text[0]|0x20 && strings.EqualFold(w.text, text)
 }
 
 func (w word) startsWith(c byte) bool { return w.text != "" && w.text[0] == c }
@@ -40,6 +42,16 @@ func (w word) cut(sep byte) (before, after word, found bool) {
 	return w, w.end(), false
 }
 
+// items yields the items of a list, empty ones too.
+func (w word) items(yield func(word) bool) {
+	for more := true; more; {
+		var item word
+		if item, w, more = w.cut(','); !yield(item) {
+			return
+		}
+	}
+}
+
 // cutPrefix and cutSuffix ignore letter case.
 func (w word) cutPrefix(prefix string) (word, bool) {
 	if len(w.text) >= len(prefix) && w.upTo(len(prefix)).is(prefix) {
@@ -58,22 +70,37 @@ func (w word) cutSuffix(suffix string) (word, bool) {
 // split returns w up to its first white space, and what follows that space.
 // w must not start with a space.
 func (w word) split() (first, rest word) {
-	end := 0
-	for end < len(w.text) && w.text[end] > ' ' && w.text[end] < utf8.RuneSelf {
-		end++
-	}
-	if end == len(w.text) {
-		return w, w.end()
-	}
-	// Plain ASCII and one space is the usual case, and much quicker to see.
-	if next := end + 1; w.text[end] == ' ' && next < len(w.text) && w.text[next] > ' ' && w.text[next] < utf8.RuneSelf {
-		return w.upTo(end), w.from(next)
-	}
-	if end = strings.IndexFunc(w.text, unicode.IsSpace); end < 0 {
+	end := strings.IndexFunc(w.text, unicode.IsSpace)
+	if end < 0 {
 		return w, w.end()
 	}
 	return w.upTo(end), w.from(end).trim()
 }
+
+// splitInto is split for all of w, which must be trimmed. It returns the number of words, and stores
+// as many as fit.
+func (w word) splitInto(words []word) (n int) {
+	text := w.text
+	for start := 0; start < len(text); n++ {
+		end := start
+		for end < len(text) && isPlain(text[end]) {
+			end++
+		}
+		// Plain ASCII and one space is the usual case, and much quicker to see.
+		first, next := word{text[start:end], w.at + start}, end+1
+		if end < len(text) && (text[end] != ' ' || next == len(text) || !isPlain(text[next])) {
+			var rest word
+			first, rest = w.from(start).split()
+			next = len(text) - len(rest.text)
+		}
+		if start = next; n < len(words) {
+			words[n] = first
+		}
+	}
+	return n
+}
+
+func isPlain(c byte) bool { return c-'!' < utf8.RuneSelf-'!' }
 
 // unwrap returns what w holds, if it has the form name(...).
 func (w word) unwrap(name string) (word, bool) {

@@ -58,3 +58,39 @@ func ExampleConfig() {
 	fmt.Println(retry.Do(context.Background(), func(context.Context) error { return errors.New("busy") }, config))
 	// Output: retry: stopped after 2 attempts (no attempts left): busy
 }
+
+func ExampleAttempt() {
+	mirrors := []string{"eu", "us"}
+	err := retry.Do(context.Background(), func(ctx context.Context) error {
+		return errors.New(mirrors[retry.Attempt(ctx)-1] + " is down")
+	}, retry.WithMaxAttempts(len(mirrors)), retry.WithFunc(backoff.Zero()))
+	fmt.Println(err)
+	// Output: retry: stopped after 2 attempts (no attempts left): us is down
+}
+
+func ExampleAfter() {
+	err := retry.Do(context.Background(), func(context.Context) error {
+		return retry.After(errors.New("quota exceeded"), 24*time.Hour)
+	})
+	fmt.Println(errors.Is(err, retry.ErrRetryAfterTooLong))
+	// Output: true
+}
+
+func ExampleNewBudget() {
+	budget := retry.NewBudget(10, 0.1)
+	for range 2 {
+		fmt.Println(retry.Do(context.Background(), func(context.Context) error { return errors.New("down") },
+			retry.WithBudget(budget), retry.WithFunc(backoff.Zero())))
+	}
+	// Output:
+	// retry: stopped after 5 attempts (the retry budget is spent): down
+	// retry: stopped after 1 attempt (the retry budget is spent): down
+}
+
+func ExampleWaitAsync() {
+	done := retry.WaitAsync(context.Background(), func(ctx context.Context) (bool, error) {
+		return retry.Attempt(ctx) == 3, nil
+	}, retry.WithFunc(backoff.Zero()))
+	fmt.Println(<-done)
+	// Output: <nil>
+}

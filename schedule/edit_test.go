@@ -91,7 +91,7 @@ func TestALiveSeriesWakesRun(t *testing.T) {
 			live.set(intervalok.Earliest(hourly, intervalok.At(start.Add(5*minute), start.Add(10*minute+5*time.Second), start.Add(20*minute))))
 		})
 		var j journal
-		runFor(t, 61*minute, schedule.Plan{Series: live, CatchUp: schedule.CatchUpAll}, j.job(0, nil))
+		runFor(t, 61*minute, schedule.Plan{Series: live, CatchUp: schedule.CatchUpAll}, j.job(nil))
 		j.expect(t, "00:10@00:10:30", "00:20@00:20:00", "01:00@01:00:00")
 	})
 }
@@ -101,7 +101,7 @@ func TestRunSavesTheSlotThatAnEditBroughtForward(t *testing.T) {
 		start, live := time.Now(), new(liveSeries)
 		live.set(hourly)
 		time.AfterFunc(minute, func() { live.set(cron.MustParse("TZ=UTC 30 * * * *")) })
-		if saved := runFor(t, 5*minute, schedule.Plan{Series: live}, new(journal).job(0, nil)); saved.Next.Sub(start) != 30*minute {
+		if saved := runFor(t, 5*minute, schedule.Plan{Series: live}, new(journal).job(nil)); saved.Next.Sub(start) != 30*minute {
 			t.Errorf("saved %+v", saved)
 		}
 	})

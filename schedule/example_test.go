@@ -2,6 +2,7 @@ package schedule_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -41,4 +42,17 @@ func ExamplePlan_Step() {
 	// true 03:00 2
 	// slot 2026-01-01T03:00:00Z succeeded on attempt 1
 	// false 40m0s
+}
+
+func ExamplePlan_Validate() {
+	fmt.Println(schedule.Plan{Series: cron.MustParse("@daily"), MaxLateness: -time.Hour}.Validate())
+	// Output: schedule: MaxLateness -1h0m0s: must not be negative
+}
+
+func ExamplePlan_Record() {
+	slot := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	plan := schedule.Plan{Series: cron.MustParse("@daily"), MaxAttempts: 1}
+	_, event := plan.Record(schedule.State{Slot: slot, Running: true}, errors.New("disk full"), slot)
+	fmt.Println(event)
+	// Output: slot 2026-01-01T00:00:00Z gave up: retry: stopped after 1 attempt (no attempts left): disk full
 }

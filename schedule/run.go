@@ -16,7 +16,7 @@ import (
 )
 
 type runner struct {
-	plan      Plan
+	decision
 	state     State
 	savedNext time.Time
 	save      func(State) error
@@ -54,7 +54,8 @@ func WithClock(c retry.Clock) Option { return func(r *runner) { r.clock = c } }
 // error, or one that would make the slot give up, the attempt isn't recorded
 // and the saved state repeats it.
 func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.Time) error, opts ...Option) error {
-	r := &runner{plan: p}
+	r := new(runner)
+	r.plan = p
 	for _, opt := range opts {
 		opt(r)
 	}
@@ -67,8 +68,7 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 	now := r.clock.Now()
 	r.state.IdleSince = now
 	for first := true; ctx.Err() == nil; first, now = false, r.clock.Now() {
-		step := Step{State: r.state}
-		stepErr := r.plan.decide(&step, now)
+		step, stepErr := &r.step, r.decide(&r.state, now)
 		r.state = step.State
 		if first || step.Run || len(step.Events) > 0 || !r.state.Next.Equal(r.savedNext) {
 			if err := r.commit(step.Events...); err != nil {

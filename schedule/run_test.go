@@ -35,11 +35,10 @@ func (j *journal) note(slot, now time.Time) {
 	*j = append(*j, slot.UTC().Format("15:04")+"@"+now.UTC().Format("15:04:05"))
 }
 
-// job returns a job that notes its attempts, takes a while and returns result.
-func (j *journal) job(takes time.Duration, result error) func(context.Context, time.Time) error {
+// job returns a job that notes its attempts and returns result.
+func (j *journal) job(result error) func(context.Context, time.Time) error {
 	return func(_ context.Context, slot time.Time) error {
 		j.note(slot, time.Now())
-		time.Sleep(takes)
 		return result
 	}
 }
@@ -74,7 +73,7 @@ func TestRestartInTheMiddleOfARetry(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		plan := schedule.Plan{Series: hourly, Retry: policy("none base=5m"), MaxAttempts: 4}
 		var j journal
-		job := j.job(0, errBoom)
+		job := j.job(errBoom)
 		saved := runFor(t, 67*minute, plan, job)
 		time.Sleep(minute)
 		var kinds []schedule.EventKind
@@ -92,7 +91,7 @@ func TestAnInterruptedRunIsRepeated(t *testing.T) {
 			plan := schedule.Plan{Series: hourly, MaxAttempts: 1, CatchUp: schedule.CatchUpNone}
 			saved := runFor(t, 70*minute, plan, func(ctx context.Context, _ time.Time) error { <-ctx.Done(); return result })
 			var j journal
-			runFor(t, minute, plan, j.job(0, nil), schedule.WithState(saved))
+			runFor(t, minute, plan, j.job(nil), schedule.WithState(saved))
 			j.expect(t, "01:00@01:10:00")
 		})
 	}
@@ -185,9 +184,9 @@ func TestASlotJustBeforeARestartWasNotAwaited(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		plan := schedule.Plan{Series: hourly, CatchUp: schedule.CatchUpNone}
 		var j journal
-		saved := runFor(t, 59*minute, plan, j.job(0, nil))
+		saved := runFor(t, 59*minute, plan, j.job(nil))
 		time.Sleep(minute + 10*time.Second)
-		runFor(t, hour, plan, j.job(0, nil), schedule.WithState(saved))
+		runFor(t, hour, plan, j.job(nil), schedule.WithState(saved))
 		j.expect(t, "02:00@02:00:00")
 	})
 }

@@ -34,39 +34,38 @@ type Step struct {
 // When the series has no slot left, the error is intervalok.ErrNoNext, and the
 // step still holds the state and the events.
 func (p Plan) Step(s State, now time.Time) (Step, error) {
-	step := Step{State: s}
-	err := p.decide(&step, now)
-	return step, err
+	d := decision{plan: p}
+	err := d.decide(&s, now)
+	return d.step, err
 }
 
-// decide fills in a step that holds only a state. It works in place, which
-// keeps the stack of a goroutine in Run at half the size.
-func (p *Plan) decide(step *Step, now time.Time) error {
-	s := &step.State
-	now = now.Round(0)
-	s.prepare(now)
-	if err := p.Validate(); err != nil {
+// A decision is a Step in the making. Run keeps one on the heap, and so gets by
+// with half the stack.
+type decision struct {
+	plan Plan
+	work facet.Work
+	now  time.Time
+	step Step
+}
+
+func (d *decision) decide(stored *State, now time.Time) error {
+	d.step, d.now = Step{}, now.Round(0)
+	s := &d.step.State
+	*s = *stored
+	s.prepare(d.now)
+	if err := d.plan.Validate(); err != nil {
 		return err
 	}
 	if s.Slot.IsZero() {
 		if s.Running || s.Retry.Attempt > 0 {
 			return errors.New("schedule: the state has an attempt but no slot: it is damaged")
 		}
-		s.Slot = now
+		s.Slot = d.now
 	}
-	d := decision{p, facet.WorkOf(p.Series), now, step}
-	if d.resume() {
+	if d.work = facet.WorkOf(d.plan.Series); d.resume() {
 		return nil
 	}
 	return d.takeUp()
-}
-
-// A decision is a Step in the making.
-type decision struct {
-	plan *Plan
-	work facet.Work
-	now  time.Time
-	step *Step
 }
 
 // resume goes on with a slot that hasn't ended, and reports whether it did.
@@ -174,7 +173,7 @@ func (d *decision) dropThrough(owed intervalok.Series, settled time.Time) time.T
 
 // start has the step run slot if the attempt is due, and otherwise wait for that.
 func (d *decision) start(slot, due time.Time) {
-	step := d.step
+	step := &d.step
 	step.Slot, step.Attempt = slot, attempt.After(step.State.Retry.Attempt)
 	if due.After(d.now) {
 		step.Wait = span.Between(d.now, due)

@@ -100,7 +100,7 @@ func (c *child) await(ctx context.Context, ended <-chan exit) exit {
 	case <-expired:
 		c.group.signal(syscall.SIGTERM)
 		c.killWhatRemains()
-		<-ended
+		<-ended //nolint:errcheck // However it ended, it timed out.
 		return exit{exitTimedOut, "timed out after " + span.Exact(c.timeout)}
 	case result := <-ended:
 		sig, stopped := errors.AsType[stoppedBy](context.Cause(ctx))

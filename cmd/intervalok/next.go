@@ -7,7 +7,10 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // A report is what next and prev print, and the shape of their JSON.
@@ -45,19 +48,19 @@ func occurrences(name string, args []string) error {
 	if err != nil {
 		return err
 	}
-	zone := cmp.Or(reading.zone, s.Location(), time.Local)
-	ref := time.Now().In(zone)
+	loc := cmp.Or(reading.zone, s.Location(), time.Local)
+	ref := time.Now().In(loc)
 	if c.given("from") {
-		if ref, err = parseTime(*from, zone); err != nil {
+		if ref, err = parseTime(*from, loc); err != nil {
 			return err
 		}
 	}
 
-	r := report{s.String(), s.Describe(), zone.String(), []string{}, []row{}}
+	r := report{s.String(), s.Describe(), loc.String(), []string{}, []row{}}
 	for _, w := range s.Warnings() {
 		r.Warnings = append(r.Warnings, w.String())
 	}
-	walk, marks, last := intervalok.Forward, newMarker(s, zone), ref
+	walk, last := intervalok.Forward, ref
 	if name == "prev" {
 		walk = intervalok.Backward
 	}
@@ -65,12 +68,37 @@ func occurrences(name string, args []string) error {
 		if len(r.Occurrences) == n || t.Year() < 0 || t.Year() > 9999 {
 			break
 		}
-		r.Occurrences, last = append(r.Occurrences, row{t, marks.note(last, t)}), t
+		r.Occurrences, last = append(r.Occurrences, row{t, clockNote(s, cmp.Or(s.Location(), loc), last, t)}), t
 	}
 	if *asJSON {
 		return r.printJSON()
 	}
 	return r.print(ref, n)
+}
+
+// clockNote says what a gap or fold in loc has to do with the occurrence t,
+// whose neighbour in the table is last.
+func clockNote(s intervalok.Series, loc *time.Location, last, t time.Time) string {
+	clock, ok := search.WallClocks.Of(s)
+	if !ok {
+		return ""
+	}
+	if r := zone.Read(loc, civil.Of(t.In(loc))); r.Passes == 2 {
+		if t.Unix() == r.First {
+			return "fold: first of two passes"
+		}
+		return "fold: second of two passes"
+	}
+	from, to := last, t
+	if t.Before(last) {
+		from, to = t.Add(-1), last.Add(-1)
+	}
+	for _, change := range clock.Changes(from, to) {
+		if change.Effect != search.Doubled {
+			return "gap: the clocks skip " + civil.Time(change.Wall).Format("2006-01-02 15:04")
+		}
+	}
+	return ""
 }
 
 func (r report) printJSON() error {

@@ -22,6 +22,9 @@ type Backoff interface {
 	Failure() (at time.Time, retries Series)
 }
 
+// Backoffs finds the Backoff facet.
+var Backoffs Registry[Backoff]
+
 // Work is a series as seen by someone who acts on its occurrences. Without a
 // backoff in it, both fields are the series itself.
 type Work struct {
@@ -32,6 +35,11 @@ type Work struct {
 
 // WorkOf takes s apart as it is now.
 func WorkOf(s Series) Work {
+	if _, composite := s.(Composite); !composite {
+		if _, backoff := Backoffs.Of(s); !backoff {
+			return Work{Slots: s, Scheduled: s}
+		}
+	}
 	w, found := Work{Slots: s, Scheduled: s}, false
 	slots := replaceBackoffs(s, func(b Backoff) Series {
 		at, retries := b.Failure()
@@ -50,7 +58,7 @@ func replaceBackoffs(s Series, replace func(Backoff) Series) Series {
 	if c, ok := s.(Composite); ok {
 		return c.Rebuild(func(part Series) Series { return replaceBackoffs(part, replace) })
 	}
-	if b, ok := As[Backoff](s); ok {
+	if b, ok := Backoffs.Of(s); ok {
 		return replace(b)
 	}
 	return s

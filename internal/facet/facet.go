@@ -1,11 +1,11 @@
 // Package facet lets the parts of this module ask more of each other's series
 // than the two methods of the interface, without adding to the public API.
 //
-// A facet is one of the interfaces here. An unexported series simply has its
-// methods. An exported one can't, as they would be exported too, so its package
-// registers a view: the same series, as an unexported type. A user's own type
-// has no facet, even if it embeds one of ours, so every question has a
-// fallback on the two methods.
+// A facet is an interface with such further questions. An unexported series
+// simply has its methods. An exported one can't, as they would be exported too,
+// so its package registers a view: the same series, as an unexported type. A
+// user's own type has no facet, even if it embeds one of ours, so whoever asks
+// must be able to do with the two methods.
 package facet
 
 import "time"
@@ -16,24 +16,27 @@ type Series = interface {
 	SincePrev(ref time.Time) time.Duration
 }
 
-var views []func(Series) Series
+// A Registry finds the facet F of a series.
+type Registry[F Series] struct {
+	views []func(Series) (F, bool)
+}
 
-// Register gives the series of type T their view. Call it from an init func.
-func Register[T Series](view func(T) Series) {
-	views = append(views, func(s Series) Series {
+// Register adds the view for the series of type T, which reports whether this
+// one has the facet. Call it from an init func.
+func Register[T, F Series](r *Registry[F], view func(T) (F, bool)) {
+	r.views = append(r.views, func(s Series) (f F, ok bool) {
 		if t, ok := s.(T); ok {
 			return view(t)
 		}
-		return nil
+		return f, false
 	})
 }
 
-// As returns the facet F of s, if it has one.
-func As[F Series](s Series) (F, bool) {
-	for _, view := range views {
-		if v := view(s); v != nil {
-			s = v
-			break
+// Of returns the facet of s, if it has one.
+func (r *Registry[F]) Of(s Series) (F, bool) {
+	for _, view := range r.views {
+		if f, ok := view(s); ok {
+			return f, true
 		}
 	}
 	f, ok := s.(F)

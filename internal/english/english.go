@@ -1,0 +1,124 @@
+// Package english has the phrases that descriptions are made of. Lists of
+// values come sorted, and without repeats.
+package english
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The names of the months from January, and of the weekdays from Sunday.
+var (
+	Months   = strings.Fields("January February March April May June July August September October November December")
+	Weekdays = strings.Fields("Sunday Monday Tuesday Wednesday Thursday Friday Saturday")
+)
+
+// Step returns the distance between values, or 0 if it varies.
+func Step(values []int) int {
+	if len(values) < 2 {
+		return 0
+	}
+	step := values[1] - values[0]
+	for i, v := range values {
+		if v != values[0]+i*step {
+			return 0
+		}
+	}
+	return step
+}
+
+// Cadence returns n if values are every nth of a cycle, from 0 and evenly
+// across its end, else 0. So */7 in minutes is not "every 7 minutes".
+func Cadence(values []int, cycle int) int {
+	if step := Step(values); values[0] == 0 && step*len(values) == cycle {
+		return step
+	}
+	return 0
+}
+
+// Stretches splits values into runs of neighbours. A run may go on through the
+// end of a cycle, if that has a length.
+func Stretches(values []int, cycle int) (runs [][]int) {
+	for i, v := range values {
+		if i == 0 || v != values[i-1]+1 {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], v)
+	}
+	if last := len(runs) - 1; last > 0 && values[0] == 0 && values[len(values)-1] == cycle-1 {
+		runs[last] = slices.Concat(runs[last], runs[0])
+		return runs[1:]
+	}
+	return runs
+}
+
+// Ranges names the values, with "a through b" for three or more in a row.
+func Ranges(values []int, cycle int, name func(int) string) (parts []string) {
+	for _, r := range Stretches(values, cycle) {
+		if len(r) > 2 {
+			parts = append(parts, name(r[0])+" through "+name(r[len(r)-1]))
+			continue
+		}
+		for _, v := range r {
+			parts = append(parts, name(v))
+		}
+	}
+	return parts
+}
+
+// Values is Ranges as a List.
+func Values(values []int, cycle int, name func(int) string) string {
+	return List(Ranges(values, cycle, name))
+}
+
+// Spaced returns "every 7th minute from 0 through 56", if the values are evenly
+// Spaced and too many to list.
+func Spaced(unit string, values []int, name func(int) string) (string, bool) {
+	step := Step(values)
+	if step <= 1 || len(values) <= 4 {
+		return "", false
+	}
+	return "every " + Ordinal(step) + " " + unit + " from " + name(values[0]) + " through " + name(values[len(values)-1]), true
+}
+
+// Numbered returns "minute 5" or "minutes 5, 10 and 20 through 30".
+func Numbered(unit string, values []int) string {
+	if text, ok := Spaced(unit, values, strconv.Itoa); ok {
+		return text
+	}
+	if len(values) > 1 {
+		unit += "s"
+	}
+	return unit + " " + Values(values, 0, strconv.Itoa)
+}
+
+// List returns "a, b and c".
+func List(parts []string) string {
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return strings.Join(parts, "")
+}
+
+// Quantity returns "1 day" or "2 days".
+func Quantity(n int, unit string) string {
+	if n != 1 {
+		unit += "s"
+	}
+	return strconv.Itoa(n) + " " + unit
+}
+
+// Every returns "every day" or "every 2 days".
+func Every(n int, unit string) string {
+	return "every " + strings.TrimPrefix(Quantity(n, unit), "1 ")
+}
+
+// Ordinal returns "1st" or "22nd".
+func Ordinal(n int) string {
+	suffix := "th"
+	if last := n % 10; last >= 1 && last <= 3 && n/10%10 != 1 {
+		suffix = []string{"st", "nd", "rd"}[last-1]
+	}
+	return strconv.Itoa(n) + suffix
+}

@@ -1,0 +1,65 @@
+package search
+
+import (
+	"time"
+
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/zone"
+)
+
+// An Effect is what a gap or a fold does to a run.
+type Effect string
+
+// The effects.
+const (
+	Skipped Effect = "skipped"
+	Moved   Effect = "moved"
+	Doubled Effect = "doubled"
+)
+
+// A Change is a run that a gap or a fold affects.
+type Change struct {
+	Effect Effect
+	Wall   int64     // the civil time that it was meant for
+	At     time.Time // where it moves to, its second pass, or the end of the gap that skips it
+	Fixed  bool      // it is a set time of day, and not one beat of a steady rhythm
+}
+
+// A WallClock is a series that can say what clock changes do to it.
+type WallClock interface {
+	facet.Series
+	// Changes lists those with an At in (from, to], in order.
+	Changes(from, to time.Time) []Change
+}
+
+// WallClocks finds the facet of a series whose occurrences are civil times.
+var WallClocks facet.Registry[WallClock]
+
+// Changes is the method of a [WallClock]. fixed goes into each change.
+func (s *Search) Changes(from, to time.Time, fixed bool) (changes []Change) {
+	var spare zone.Period
+	first, last := SecondAfter(from), min(to.Unix(), LastInstant)
+	for t := max(first, FirstInstant) - 2*zone.MaxOffset; t <= last; {
+		p := zone.At(s.Zone, t, &spare)
+		t = p.End
+		opens := p.Start + p.Offset
+		lo, hi := min(opens, p.Reached), max(opens, p.Reached)
+		if lo == hi || p.Start+hi-lo < first || p.Reached > opens && s.Fold != FoldBoth {
+			continue
+		}
+		for wall := s.Set.Next(lo); wall < hi && wall <= civil.Last; wall = s.Set.Next(wall + 1) {
+			effect, at := Skipped, p.Start
+			switch {
+			case wall >= opens:
+				effect, at = Doubled, wall-p.Offset
+			case s.Gap == GapRunAtEnd:
+				effect = Moved
+			}
+			if at >= first && at <= last {
+				changes = append(changes, Change{effect, wall, time.Unix(at, 0).In(s.Zone), fixed})
+			}
+		}
+	}
+	return changes
+}

@@ -1,0 +1,34 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/intervalok/intervalok/internal/civil"
+)
+
+// A List is a Set that holds its members in order, without repeats.
+type List []int64
+
+// Next implements Set.
+func (l List) Next(t int64) int64 {
+	if i := l.below(t); i < len(l) {
+		return l[i]
+	}
+	return civil.Forever
+}
+
+// Prev implements Set.
+func (l List) Prev(t int64) int64 {
+	if i := l.below(t + 1); i > 0 {
+		return l[i-1]
+	}
+	return -civil.Forever
+}
+
+// Count implements Set.
+func (l List) Count(from, to int64) int64 { return int64(max(l.below(to)-l.below(from), 0)) }
+
+func (l List) below(t int64) int {
+	i, _ := slices.BinarySearch(l, t)
+	return i
+}
