@@ -20,7 +20,7 @@ linters:
       rules:
         root:
           list-mode: lax
-          files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/*/*.go", "!$test"]
+          files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/*/*.go", "!**/internal/expression/*", "!$test"]
           deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
           allow:
             - github.com/intervalok/intervalok/internal/
@@ -42,7 +42,7 @@ linters:
             - github.com/intervalok/intervalok/errwrap
         spec:
           list-mode: lax
-          files: ["${config-path}/spec/*.go", "!$test"]
+          files: ["${config-path}/spec/*.go", "${config-path}/internal/expression/*.go", "!$test"]
           deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
           allow:
             - github.com/intervalok/intervalok$

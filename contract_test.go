@@ -11,6 +11,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/rrule"
 )
 
 // t0 is shortly before a fold in Berlin.
@@ -43,6 +44,11 @@ func implementations(t *testing.T) map[string]intervalok.Series {
 		"cron, never":       cron.MustParse("0 0 30 2 *"),
 		"cron, @every":      cron.MustParse("@every 50m"),
 		"cron, nil":         (*cron.Schedule)(nil),
+		"rule":              rrule.MustParse("DTSTART;TZID=Europe/Berlin:20260105T023000 FREQ=DAILY;INTERVAL=2 FREQ=MINUTELY;INTERVAL=50 EXDATE:20261024"),
+		"rule, no zone":     rrule.MustParse("FREQ=HOURLY;BYDAY=SU;UNTIL=20261025T070000 RDATE:20261025T120000,20261025T130000Z"),
+		"rule, positions":   rrule.MustParse("FREQ=WEEKLY;BYDAY=SA,SU;BYHOUR=1,2;BYSETPOS=2,-1"),
+		"rule, never":       rrule.MustParse("FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30"),
+		"rule, nil":         (*rrule.Rule)(nil),
 		"robfig, fields":    cron.FromSchedule(spec),
 		"robfig, delay":     cron.FromSchedule(robfig.Every(time.Hour)),
 		"robfig, other":     cron.FromSchedule(struct{ robfig.Schedule }{intervalok.AsSchedule(hourly)}),

@@ -5,6 +5,7 @@ go 1.26.0
 replace github.com/intervalok/intervalok => ../
 
 require (
+	github.com/arran4/golang-ical v0.3.8
 	github.com/cenkalti/backoff/v4 v4.3.0
 	github.com/cenkalti/backoff/v7 v7.0.3
 	github.com/go-co-op/gocron/v2 v2.23.2

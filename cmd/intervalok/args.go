@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/tzname"
 )
@@ -126,22 +127,25 @@ func (c command) rows(n *int, what string) {
 	})
 }
 
-// cronFlags say how an expression is read.
-type cronFlags struct {
-	zone    *time.Location
-	dialect cron.Dialect
-	hashKey string
-}
-
-func (f *cronFlags) register(c command) {
+// readingFlags adds the flags that say how an expression is read.
+func (c command) readingFlags() *expression.Options {
+	o := new(expression.Options)
 	c.Func("tz", "the `zone`, such as Europe/Berlin or +05:30 (default: the expression's, else the machine's)", func(name string) (err error) {
-		f.zone, err = tzname.Load(strings.TrimSpace(name))
+		o.Zone, err = tzname.Load(strings.TrimSpace(name))
 		return err
 	})
-	c.TextVar(&f.dialect, "dialect", cron.Standard, "the `dialect`: standard, kubernetes, quartz or eventbridge")
-	c.StringVar(&f.hashKey, "hash-key", "", "the `key` from which H takes its values")
+	c.TextVar(&o.Dialect, "dialect", cron.Standard, "the `dialect` of cron: standard, kubernetes, quartz or eventbridge")
+	c.StringVar(&o.HashKey, "hash-key", "", "the `key` from which H takes its values")
+	return o
 }
 
-func (f *cronFlags) parse(expr string) (*cron.Schedule, error) {
-	return cron.Parse(expr, cron.WithLocation(f.zone), cron.WithDialect(f.dialect), cron.WithHashKey(f.hashKey))
+// unusedBy returns a warning for each reading flag that had no say in s.
+func (c command) unusedBy(s expression.Schedule) []string {
+	if _, isCron := s.(*cron.Schedule); !isCron {
+		return c.noEffect("on a rule", "dialect", "hash-key")
+	}
+	if !strings.Contains(s.String(), "HASH=") {
+		return c.noEffect("on an expression without H", "hash-key")
+	}
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/internal/attempt"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
@@ -31,9 +32,8 @@ func (j *job) once() bool { return j.plan.Series == nil }
 func parseJob(args []string) (*job, error) {
 	j := &job{child: child{killAfter: defaultKillAfter}}
 	c := newCommand("run", "[flags] -- COMMAND...", "--cron '30 2 * * *' --retry 'equal base=1m' --state backup.json -- ./backup.sh")
-	var reading cronFlags
-	reading.register(c)
-	expr := c.String("cron", "", "run on this `expression`, until stopped (default: run once, now)")
+	reading := c.readingFlags()
+	expr := c.String("cron", "", "run on this cron `expression` or rule, until stopped (default: run once, now)")
 	policy := c.String("retry", backoff.Policy{}.String(), "the backoff `policy`")
 	c.IntVar(&j.plan.MaxAttempts, "attempts", attempt.DefaultLimit, "the `number` of attempts for each run, or -1 for no limit")
 	c.StringVar(&j.stateFile, "state", "", "keep the state in this `file`, to continue after a restart")
@@ -66,7 +66,7 @@ func parseJob(args []string) (*job, error) {
 		return nil, err
 	}
 	if c.given("cron") {
-		s, err := reading.parse(*expr)
+		s, err := reading.Parse(*expr)
 		if err != nil && !slices.Contains(args, "--") && c.NArg() > 1 {
 			err = fmt.Errorf("%w; if it was cut short, %s", err, quoteHint)
 		}
@@ -74,8 +74,9 @@ func parseJob(args []string) (*job, error) {
 			return nil, err
 		}
 		j.plan.Series = s
-		for _, w := range s.Warnings() {
-			j.warnings = append(j.warnings, w.String())
+		j.warnings = append(expression.Warnings(s), c.unusedBy(s)...)
+		if reading.Zone != nil && s.Location().String() != reading.Zone.String() {
+			j.warnings = append(j.warnings, c.noEffect("on an expression that names its zone", "tz")...)
 		}
 	}
 	j.dropIdleFlags(c)

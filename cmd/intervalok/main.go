@@ -26,6 +26,7 @@ Usage:
 Examples:
   intervalok next '30 2 * * MON-FRI' --tz Europe/Berlin
   intervalok prev 'cron(0 12 L * ? *)' --dialect eventbridge -n 3 --json
+  intervalok next 'DTSTART:20260105T090000 RRULE:FREQ=WEEKLY;INTERVAL=2'
   intervalok backoff 'full base=500ms cap=1m' --seed 1
   intervalok run --attempts 5 -- curl -fsS localhost:8080/health
   intervalok run --cron '30 2 * * *' --retry 'equal base=1m' --state backup.json -- ./backup.sh

@@ -64,20 +64,23 @@ func TestOutput(t *testing.T) {
 	for args, want := range map[string]string{
 		"next|30 2 * * *|--tz|europe/berlin|--from|2026-03-28 23:18|-n|2": `^At 02:30 every day \(Europe/Berlin\)\n\n` +
 			`Sun 2026-03-29 03:00:00 CEST  in 2h42m  gap: the clocks skip 2026-03-29 02:30\nMon 2026-03-30 02:30:00 CEST  in 1d2h\n$`,
-		"next|--dialect=Kubernetes|-n=1|TZ=Europe/Berlin 30 2 * * *|--from=2026-03-29": `Mon 2026-03-30 .* gap: the clocks skip 2026-03-29 02:30`,
-		"prev|--dialect=kubernetes|-n=1|TZ=Europe/Berlin 30 2 * * *|--from=2026-03-30": `Sat 2026-03-28 .* gap: the clocks skip 2026-03-29 02:30`,
-		"next|TZ=Europe/Berlin 0 3 * * *|--from|2026-03-29|-n|1":                       `03:00:00 CEST  in 2h\n$`,
-		"next|@every 1h|--tz|Europe/Berlin|--from|2026-10-25t01:30|-n|1":               `02:00:00 CEST  in 30m\n$`,
-		"prev|TZ=Europe/Berlin 30 * * * *|--tz|UTC|--from|2026-10-25T03:00:00+01:00":   `01:30:00 UTC  30m ago +fold: second of two passes\n.*fold: first`,
-		"next|* * * * *|--tz|America/Santiago|--from|2023-09-03|-n|1":                  `2023-09-03 01:01:00 -03  in 1m`,
-		"next|H H * * *|--hash-key|foo":                                                `^At \d\d:\d\d every day`,
-		"next|0 0 30 2 *":                                                              `warning: the schedule never fires.*\n\nno occurrences`,
-		"next|0 0 0 1 1 * 9000|--from|2000-01-01":                                      `in 2556698d\nno more`,
-		"backoff|equal|base=1s|cap=4s|-n|3":                                            `\n3 +2s to 4s +3.5s to 7s +#{20}-{20}\n$`,
-		"backoff|--seed|0|-n|1|equal base=1s":                                          `\n1 +\d+ms +\d+ms +#+\n$`,
-		"--help":                                                                       `Examples:`,
-		"run|--help":                                                                   `(?s)Example:.*\n  --attempts NUMBER +the number .*default 10.*\n  --state FILE `,
-		"--version":                                                                    `^intervalok \S+\n$`,
+		"next|--dialect=Kubernetes|-n=1|TZ=Europe/Berlin 30 2 * * *|--from=2026-03-29":                    `Mon 2026-03-30 .* gap: the clocks skip 2026-03-29 02:30`,
+		"prev|--dialect=kubernetes|-n=1|TZ=Europe/Berlin 30 2 * * *|--from=2026-03-30":                    `Sat 2026-03-28 .* gap: the clocks skip 2026-03-29 02:30`,
+		"next|TZ=Europe/Berlin 0 3 * * *|--from|2026-03-29|-n|1":                                          `03:00:00 CEST  in 2h\n$`,
+		"next|@every 1h|--tz|Europe/Berlin|--from|2026-10-25t01:30|-n|1":                                  `02:00:00 CEST  in 30m\n$`,
+		"prev|TZ=Europe/Berlin 30 * * * *|--tz|UTC|--from|2026-10-25T03:00:00+01:00":                      `01:30:00 UTC  30m ago +fold: second of two passes\n.*fold: first`,
+		"next|* * * * *|--tz|America/Santiago|--from|2023-09-03|-n|1":                                     `2023-09-03 01:01:00 -03  in 1m`,
+		"next|H H * * *|--hash-key|foo":                                                                   `^At \d\d:\d\d every day`,
+		"next|DTSTART;TZID=Europe/Berlin:20260105T090000\nRRULE:FREQ=WEEKLY;INTERVAL=2|--from|2026-03-17": `every 2 weeks.*\n\nMon 2026-03-30 09:00:00 CEST`,
+		"prev|freq=daily;byhour=2;byminute=30|--tz|Europe/Berlin|--from|2026-03-31|-n|2":                  `CEST  21h30m ago\nSun 2026-03-29 03:30:00 CEST .* gap: the clocks skip 2026-03-29 02:30\n$`,
+		"next|FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30":                                                        `warning: the rule never fires`,
+		"next|0 0 30 2 *":                         `warning: the schedule never fires.*\n\nno occurrences`,
+		"next|0 0 0 1 1 * 9000|--from|2000-01-01": `in 2556698d\nno more`,
+		"backoff|equal|base=1s|cap=4s|-n|3":       `\n3 +2s to 4s +3.5s to 7s +#{20}-{20}\n$`,
+		"backoff|--seed|0|-n|1|equal base=1s":     `\n1 +\d+ms +\d+ms +#+\n$`,
+		"--help":                                  `Examples:`,
+		"run|--help":                              `(?s)Example:.*\n  --attempts NUMBER +the number .*default 10.*\n  --state FILE `,
+		"--version":                               `^intervalok \S+\n$`,
 	} {
 		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 0 || errs != "" || !regexp.MustCompile(want).MatchString(out) {
 			t.Errorf("%s: exit %d\n%s%s", args, code, out, errs)
@@ -122,7 +125,8 @@ func TestBadInput(t *testing.T) {
 		"run|--catch-up|some|--|true":                           "latest, none or all",
 		"next|0 9 * * * \x1b[2J\nrm":                            `\x1b[2J\nrm looks like`,
 		"next|@daily|--\x1b[2J":                                 `--\x1b[2J`,
-		"later":                                                 "unknown command",
+		"run|--cron|FREQ=DAILY;INTERVAL=2|--|true":              "DTSTART",
+		"later": "unknown command",
 	} {
 		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 2 || out != "" || !strings.Contains(errs, want) {
 			t.Errorf("%s: exit %d\n%s%s", args, code, out, errs)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/zone"
@@ -29,8 +30,7 @@ type row struct {
 
 func occurrences(name string, args []string) error {
 	c := newCommand(name, "EXPR [flags]", "'30 2 * * *' --tz Europe/Berlin --from 2026-03-28 -n 3")
-	var reading cronFlags
-	reading.register(c)
+	reading := c.readingFlags()
 	n := 5
 	c.rows(&n, "occurrences")
 	from := c.String("from", "", "the reference `time`: RFC 3339, or a date with or without a time (default now)")
@@ -44,11 +44,11 @@ func occurrences(name string, args []string) error {
 	case len(operands) > 1:
 		return fmt.Errorf("got %d arguments for one expression: %s", len(operands), quoteHint)
 	}
-	s, err := reading.parse(operands[0])
+	s, err := reading.Parse(operands[0])
 	if err != nil {
 		return err
 	}
-	loc := cmp.Or(reading.zone, s.Location(), time.Local)
+	loc := cmp.Or(reading.Zone, s.Location(), time.Local)
 	ref := time.Now().In(loc)
 	if c.given("from") {
 		if ref, err = parseTime(*from, loc); err != nil {
@@ -56,9 +56,9 @@ func occurrences(name string, args []string) error {
 		}
 	}
 
-	r := report{s.String(), s.Describe(), loc.String(), []string{}, []row{}}
-	for _, w := range s.Warnings() {
-		r.Warnings = append(r.Warnings, w.String())
+	r := report{s.String(), s.Describe(), loc.String(), append([]string{}, expression.Warnings(s)...), []row{}}
+	for _, w := range c.unusedBy(s) {
+		warn(w)
 	}
 	walk, last := intervalok.Forward, ref
 	if name == "prev" {

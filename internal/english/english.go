@@ -8,12 +8,6 @@ import (
 	"strings"
 )
 
-// The names of the months from January, and of the weekdays from Sunday.
-var (
-	Months   = strings.Fields("January February March April May June July August September October November December")
-	Weekdays = strings.Fields("Sunday Monday Tuesday Wednesday Thursday Friday Saturday")
-)
-
 // Step returns the distance between values, or 0 if it varies.
 func Step(values []int) int {
 	if len(values) < 2 {
@@ -28,17 +22,8 @@ func Step(values []int) int {
 	return step
 }
 
-// Cadence returns n if values are every nth of a cycle, from 0 and evenly
-// across its end, else 0. So */7 in minutes is not "every 7 minutes".
-func Cadence(values []int, cycle int) int {
-	if step := Step(values); values[0] == 0 && step*len(values) == cycle {
-		return step
-	}
-	return 0
-}
-
 // Stretches splits values into runs of neighbours. A run may go on through the
-// end of a cycle, if that has a length.
+// end of a cycle, if that has a length and the run is then longer than two.
 func Stretches(values []int, cycle int) (runs [][]int) {
 	for i, v := range values {
 		if i == 0 || v != values[i-1]+1 {
@@ -46,7 +31,7 @@ func Stretches(values []int, cycle int) (runs [][]int) {
 		}
 		runs[len(runs)-1] = append(runs[len(runs)-1], v)
 	}
-	if last := len(runs) - 1; last > 0 && values[0] == 0 && values[len(values)-1] == cycle-1 {
+	if last := len(runs) - 1; last > 0 && values[0] == 0 && values[len(values)-1] == cycle-1 && len(runs[0])+len(runs[last]) > 2 {
 		runs[last] = slices.Concat(runs[last], runs[0])
 		return runs[1:]
 	}
@@ -84,9 +69,6 @@ func Spaced(unit string, values []int, name func(int) string) (string, bool) {
 
 // Numbered returns "minute 5" or "minutes 5, 10 and 20 through 30".
 func Numbered(unit string, values []int) string {
-	if text, ok := Spaced(unit, values, strconv.Itoa); ok {
-		return text
-	}
 	if len(values) > 1 {
 		unit += "s"
 	}

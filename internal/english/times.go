@@ -3,99 +3,188 @@ package english
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/intervalok/intervalok/internal/civil"
 )
 
-// Times describes the times of day of a calendar. It also reports whether it simply listed the times of day.
-func Times(c *civil.Calendar) (text string, listed bool) {
-	const longestList = 6
-	seconds, minutes, hours := civil.Members(c.Second), civil.Members(c.Minute), civil.Members(c.Hour)
-	perHour := len(seconds) * len(minutes)
-	var times []string
-	if perHour == 1 || perHour*len(hours) <= longestList {
-		for _, h := range hours {
-			for _, m := range minutes {
-				for _, s := range seconds {
-					times = append(times, clockText(h, m, s, c.Second != 1))
-				}
-			}
+const (
+	longestList = 6 // of times
+	mostWindows = 3 // phrases of the form "from ... through ..."
+)
+
+// Times describes the times of day that have one of the hours, one of the
+// minutes and one of the seconds. listed reports that it simply names them.
+//
+// A stretch may run on through midnight only with everyDay, as otherwise the
+// morning after the last day would seem to be included. A phrase that ends in
+// a comma needs that comma before more text, and none otherwise.
+func Times(hours, minutes, seconds uint64, everyDay bool) (text string, listed bool) {
+	t := times{hours: civil.Members(hours), minutes: civil.Members(minutes), seconds: civil.Members(seconds)}
+	for _, m := range t.minutes {
+		for _, s := range t.seconds {
+			t.inHour = append(t.inHour, 60*m+s)
 		}
 	}
-	step, runs := Step(hours), Stretches(hours, 24)
-	switch {
-	case perHour == 1 && minutes[0] == 0 && seconds[0] == 0 && Cadence(hours, 24) > 0 && len(hours) > 3:
-		return Every(step, "hour"), false
-	case perHour == 1 && c.Hour == civil.AllHours:
-		return "at " + pastTheHour(minutes[0], seconds[0]) + " past every hour", false
-	case perHour == 1 && step > 0 && len(hours) > 3:
-		return Every(step, "hour") + " from " + times[0] + " through " + times[len(times)-1], false
-	case perHour == 1 && len(hours) > 3 && len(runs) == 1: // through midnight
-		r := runs[0]
-		return "every hour from " + times[slices.Index(hours, r[0])] + " through " + times[r[len(r)-1]], false
-	case times != nil:
-		return "at " + List(times), true
+	if t.runs = Stretches(t.hours, 0); everyDay {
+		t.runs = Stretches(t.hours, 24)
 	}
-
-	text, repeats := describeWithinHour(seconds, minutes)
-	if !repeats {
-		text += " of every hour"
-	}
-	if c.Hour == civil.AllHours {
+	if text, ok := t.hourly(); ok {
 		return text, false
 	}
-	// Name each stretch of hours by its first and last time.
-	var windows []string
-	for _, r := range runs {
-		first := clockText(r[0], minutes[0], seconds[0], c.Second != 1)
-		last := clockText(r[len(r)-1], minutes[len(minutes)-1], seconds[len(seconds)-1], c.Second != 1)
-		windows = append(windows, "from "+first+" through "+last)
-	}
-	if len(windows) <= 3 {
-		return text + " " + List(windows), false
-	}
-	starts := Values(hours, 24, func(h int) string { return clockText(h, 0, 0, false) })
-	return strings.TrimSuffix(text, " of every hour") + " in the hours starting at " + starts, false
-}
-
-// describeWithinHour also reports whether its phrase has the form "every ...".
-func describeWithinHour(seconds, minutes []int) (text string, repeats bool) {
-	everySeconds, everyMinutes := Cadence(seconds, 60), Cadence(minutes, 60)
-	if len(seconds) == 1 && seconds[0] == 0 {
-		if everyMinutes > 0 {
-			return Every(everyMinutes, "minute"), true
+	if len(t.inHour) == 1 || len(t.inHour)*len(t.hours) <= longestList && len(t.hours) < 24 {
+		var all []string
+		for _, h := range t.hours {
+			for _, second := range t.inHour {
+				all = append(all, t.clock(h, second))
+			}
 		}
-		return "at " + Numbered("minute", minutes), false
+		return "at " + List(all), true
 	}
-	text = "at " + Numbered("second", seconds)
-	if everySeconds > 0 {
-		text = Every(everySeconds, "second")
+	if text, ok := t.steady(); ok {
+		return text, false
 	}
-	switch {
-	case everyMinutes == 1 && everySeconds > 0:
-		return text, true
-	case everyMinutes == 1:
-		return text + " of every minute", true
-	case everyMinutes > 0:
-		return text + " of every " + Ordinal(everyMinutes) + " minute", true
-	}
-	return text + " of " + Numbered("minute", minutes), false
+	return t.byField(), false
 }
 
-func pastTheHour(minute, second int) string {
-	switch {
-	case second == 0:
-		return Quantity(minute, "minute")
-	case minute == 0:
-		return Quantity(second, "second")
-	}
-	return Quantity(minute, "minute") + " and " + Quantity(second, "second")
+type times struct {
+	hours, minutes, seconds []int
+	inHour                  []int   // the seconds into an hour
+	runs                    [][]int // of neighbouring hours
 }
 
-func clockText(h, m, s int, withSeconds bool) string {
-	if withSeconds {
-		return fmt.Sprintf("%02d:%02d:%02d", h, m, s)
+func (t *times) clock(hour, second int) string {
+	if len(t.seconds) > 1 || t.seconds[0] != 0 {
+		return fmt.Sprintf("%02d:%02d:%02d", hour, second/60, second%60)
 	}
-	return fmt.Sprintf("%02d:%02d", h, m)
+	return fmt.Sprintf("%02d:%02d", hour, second/60)
+}
+
+// windows names each run of hours by its first and last time.
+func (t *times) windows(runs [][]int) string {
+	var parts []string
+	for _, r := range runs {
+		first, last := t.clock(r[0], t.inHour[0]), t.clock(r[len(r)-1], t.inHour[len(t.inHour)-1])
+		if first == last {
+			parts = append(parts, "at "+first)
+		} else {
+			parts = append(parts, "from "+first+" through "+last)
+		}
+	}
+	return List(parts)
+}
+
+// hourly describes one time an hour, if the hours are too many to list and have a pattern.
+func (t *times) hourly() (string, bool) {
+	step := Step(t.hours)
+	switch {
+	case len(t.inHour) > 1 || len(t.hours) <= 3:
+		return "", false
+	case t.inHour[0] == 0 && t.hours[0] == 0 && step*len(t.hours) == 24:
+		return Every(step, "hour"), true
+	case len(t.hours) == 24:
+		return "at " + Seconds(t.inHour[0]) + " past every hour", true
+	case step > 0:
+		return Every(step, "hour") + " " + t.windows([][]int{t.hours}), true
+	case len(t.runs) == 1 || len(t.runs) <= mostWindows && len(t.hours) > longestList && !slices.ContainsFunc(t.runs, isSingle):
+		return "every hour " + t.windows(t.runs), true
+	}
+	return "", false
+}
+
+func isSingle(run []int) bool { return len(run) == 1 }
+
+// steady describes times that are evenly spaced within an hour.
+func (t *times) steady() (string, bool) {
+	step, first := Step(t.inHour), t.inHour[0]
+	if step == 0 || len(t.inHour) == 2 && first != 0 && len(t.runs) != 1 {
+		return "", false
+	}
+	text := "every " + strings.TrimPrefix(Seconds(step), "1 ")
+	switch unbroken := step*len(t.inHour) == 3600; {
+	case !unbroken && len(t.inHour) > 2 && len(t.hours) <= mostWindows:
+		return text + " " + t.windows(slices.Collect(slices.Chunk(t.hours, 1))), true
+	case !unbroken || len(t.inHour) == 2 && first != 0 && len(t.hours) == 24:
+		return "", false
+	case len(t.hours) < 24 && len(t.runs) <= mostWindows:
+		return text + " " + t.windows(t.runs), true
+	case first != 0 && step == 60:
+		return "", false
+	case first != 0 && step < 60:
+		text += ", starting at " + Seconds(first) + " past the minute,"
+	case first != 0:
+		text += ", starting at " + Seconds(first) + " past the hour,"
+	}
+	if len(t.hours) < 24 {
+		text += " in " + t.hourNames()
+	}
+	return text, true
+}
+
+// byField names the seconds, the minutes and the hours in turn.
+func (t *times) byField() string {
+	text := within("minute", t.minutes)
+	if len(t.seconds) > 1 || t.seconds[0] != 0 {
+		text = within("second", t.seconds) + " of " + minuteNames(t.minutes)
+	}
+	wholeHours := len(t.minutes) == 60
+	switch {
+	case len(t.hours) == 24 && wholeHours:
+		return text
+	case len(t.hours) == 24:
+		return text + " of every hour"
+	case wholeHours && len(t.runs) <= mostWindows:
+		return text + " " + t.windows(t.runs)
+	case len(t.runs) == 1 && len(t.hours) > 2:
+		return text + " of every hour " + t.windows(t.runs)
+	}
+	return text + " in " + t.hourNames()
+}
+
+// within returns "every 10 seconds", "every 7 minutes from minute 0 through 56"
+// or "at minutes 5 and 35".
+func within(unit string, values []int) string {
+	switch step := Step(values); {
+	case values[0] == 0 && step*len(values) == 60:
+		return Every(step, unit)
+	case step > 0 && len(values) > 4:
+		return fmt.Sprintf("%s from %s %d through %d", Every(step, unit), unit, values[0], values[len(values)-1])
+	}
+	return "at " + Numbered(unit, values)
+}
+
+func minuteNames(minutes []int) string {
+	switch step := Step(minutes); {
+	case len(minutes) == 60:
+		return "every minute"
+	case minutes[0] == 0 && step*len(minutes) == 60 && len(minutes) > 4:
+		return "every " + Ordinal(step) + " minute"
+	}
+	if text, ok := Spaced("minute", minutes, strconv.Itoa); ok {
+		return text
+	}
+	return Numbered("minute", minutes)
+}
+
+func (t *times) hourNames() string {
+	start := func(h int) string { return fmt.Sprintf("%02d:00", h) }
+	if text, ok := Spaced("hour", t.hours, start); ok {
+		return text
+	}
+	if len(t.hours) == 1 {
+		return "the hour starting at " + start(t.hours[0])
+	}
+	return "the hours starting at " + Values(t.hours, 0, start)
+}
+
+// Seconds returns "5 minutes", "30 seconds" or "5 minutes and 30 seconds".
+func Seconds(n int) string {
+	switch {
+	case n%60 == 0:
+		return Quantity(n/60, "minute")
+	case n < 60:
+		return Quantity(n, "second")
+	}
+	return Quantity(n/60, "minute") + " and " + Quantity(n%60, "second")
 }

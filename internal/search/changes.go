@@ -1,6 +1,8 @@
 package search
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
@@ -55,6 +57,8 @@ func (s *Search) Changes(from, to time.Time, fixed bool) (changes []Change) {
 				effect, at = Doubled, wall-p.Offset
 			case s.Gap == GapRunAtEnd:
 				effect = Moved
+			case s.Gap == GapShift:
+				effect, at = Moved, wall-p.ShiftOffset
 			}
 			if at >= first && at <= last {
 				changes = append(changes, Change{effect, wall, time.Unix(at, 0).In(s.Zone), fixed})
@@ -62,4 +66,13 @@ func (s *Search) Changes(from, to time.Time, fixed bool) (changes []Change) {
 		}
 	}
 	return changes
+}
+
+// InOrder sorts the changes of a union's members, and drops repeats.
+func InOrder(changes []Change) []Change {
+	compare := func(a, b Change) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Wall, b.Wall), cmp.Compare(a.Effect, b.Effect))
+	}
+	slices.SortStableFunc(changes, compare)
+	return slices.CompactFunc(changes, func(a, b Change) bool { return compare(a, b) == 0 && a.Fixed == b.Fixed })
 }

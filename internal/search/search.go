@@ -5,7 +5,7 @@
 // The search goes the other way round. Each period of the zone (see package
 // zone) claims a range of civil times, and the members of the set in that range
 // run at the civil time less the period's offset. The rules for gaps and folds
-// do nothing but move the ends of the ranges. In Berlin, summer 2026 claims
+// (but for GapShift: see shift.go) do nothing but move the ends of the ranges. In Berlin, summer 2026 claims
 //
 //	from 29 Mar 03:00   under GapSkip
 //	from 29 Mar 02:00   under GapRunAtEnd; times before 03:00 run as the period starts
@@ -48,6 +48,7 @@ type Gap uint8
 const (
 	GapSkip     Gap = iota + 1 // it doesn't run
 	GapRunAtEnd                // all such times in a gap run once, as the gap ends
+	GapShift                   // it takes the offset from before the gap: 02:30 runs at 03:30
 )
 
 // A Fold says on which passes a time runs that the clocks show twice.
@@ -122,8 +123,12 @@ func (s *Search) firstByClaims(t, limit int64) int64 {
 		if lo < from || lo > match {
 			from, match = lo, s.Set.Next(lo)
 		}
+		first := s.firstShifted(p, t)
 		if match < hi && match <= civil.Last {
-			return max(match-p.Offset, p.Start)
+			first = min(first, max(match-p.Offset, p.Start))
+		}
+		if first != civil.Forever {
+			return first
 		}
 		if t = p.End; t-zone.MaxOffset >= from {
 			t = max(t, match-zone.MaxOffset) // no fold can go back before from, so leap ahead
@@ -161,8 +166,12 @@ func (s *Search) lastByClaims(t, limit int64) int64 {
 		if top := min(hi-1, t+p.Offset); top > from || top < match {
 			from, match = top, s.Set.Prev(top)
 		}
+		last := s.lastShifted(p, t)
 		if match >= lo && match >= civil.First {
-			return max(match-p.Offset, p.Start)
+			last = max(last, match-p.Offset, p.Start)
+		}
+		if last != -civil.Forever {
+			return last
 		}
 		if t = p.Start - 1; t+zone.MaxOffset <= from {
 			t = min(t, match+zone.MaxOffset)
@@ -182,7 +191,7 @@ func (s *Search) Count(from, to int64) (n int64) {
 		if t == p.Start && s.Set.Count(lo, min(hi, t+p.Offset+1)) > 0 {
 			n++
 		}
-		n += s.Set.Count(max(lo, max(t, p.Start+1)+p.Offset), hi)
+		n += s.Set.Count(max(lo, max(t, p.Start+1)+p.Offset), hi) + s.countShifted(p, t, to)
 		t = p.End
 	}
 	return n

@@ -28,6 +28,7 @@ func TestRulesInBerlin(t *testing.T) {
 		{search.GapSkip, search.FoldBoth, "03:30+02 03:45+02 02:30+02 02:30+01", "skipped 02:15, skipped 02:45, doubled 02:30"},
 		{search.GapRunAtEnd, search.FoldSecond, "03:00+02 03:30+02 03:45+02 02:30+01", "moved 02:15, moved 02:45"},
 		{search.GapRunAtEnd, search.FoldFirst, "03:00+02 03:30+02 03:45+02 02:30+02", "moved 02:15, moved 02:45"},
+		{search.GapShift, search.FoldFirst, "03:15+02 03:30+02 03:45+02 02:30+02", "moved 02:15, moved 02:45"},
 	} {
 		s := search.Search{Set: set, Zone: berlin, Gap: tt.gap, Fold: tt.fold}
 		var forward, backward, changes []string

@@ -42,11 +42,15 @@ type Period struct {
 	// End+Offset, the period ends with a fold's first pass.
 	Resumes int64
 
+	// Read with the offset from before the last gap, ShiftOffset, the times in
+	// that gap are instants from its end up to ShiftEnd. It may be long past.
+	ShiftEnd, ShiftOffset int64
+
 	plainAfter, plainBefore int64
 }
 
 // Plain reports whether the period shows a civil time, and no other period has
-// a say in it: it is in no fold, and not the one at which a gap ends.
+// a say in it: it is in no fold, and no time in a gap is ever moved to it.
 func (p *Period) Plain(wall int64) bool {
 	return wall > p.plainAfter && wall < p.plainBefore
 }
@@ -58,12 +62,16 @@ func (p *Period) Plain(wall int64) bool {
 // took effect. It also looks beyond the nearest neighbours, since a boundary
 // need not be a change of offset.
 func readPeriod(loc *time.Location, t int64) Period {
-	p := Period{Start: -civil.Forever, Reached: -civil.Forever, Resumes: civil.Forever}
+	p := Period{Start: -civil.Forever, Reached: -civil.Forever, Resumes: civil.Forever, ShiftEnd: -civil.Forever}
 	if start, _ := time.Unix(t, 0).In(loc).ZoneBounds(); !start.IsZero() {
 		p.Start = start.Unix() - 2*MaxOffset
 	}
 	for {
-		if p.Offset, p.End = offsetAt(loc, p.Start); p.End > t {
+		p.Offset, p.End = offsetAt(loc, p.Start)
+		if gap := p.Start + p.Offset - p.Reached; gap > 0 && p.Reached != -civil.Forever {
+			p.ShiftEnd, p.ShiftOffset = p.Start+gap, p.Reached-p.Start
+		}
+		if p.End > t {
 			break
 		}
 		p.Start, p.Reached = p.End, max(p.Reached, p.End+p.Offset)
@@ -75,7 +83,7 @@ func readPeriod(loc *time.Location, t int64) Period {
 		offset, end := offsetAt(loc, at)
 		at, p.Resumes = end, min(p.Resumes, at+offset)
 	}
-	p.plainAfter, p.plainBefore = max(p.Start+p.Offset, p.Reached), min(p.End+p.Offset, p.Resumes)
+	p.plainAfter, p.plainBefore = max(max(p.Start, p.ShiftEnd)+p.Offset, p.Reached), min(p.End+p.Offset, p.Resumes)
 	return p
 }
 

@@ -1,0 +1,73 @@
+package rrule
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	// lineStart matches the name of an iCalendar line. No part of a pattern looks like one.
+	lineStart = regexp.MustCompile(`^(?:(DTSTART|RRULE|RDATE|EXDATE|EXRULE)(?:[:;]|$)|[A-Z][A-Z-]+(?::|;TZID=|;VALUE=))`)
+	// fold matches a line end with a space after it, and what starts the next line.
+	fold = regexp.MustCompile(`(?i)(?:\r\n?|\n)[ \t]((?:DTSTART|RRULE|RDATE|EXDATE|EXRULE)[:;]|FREQ=)?`)
+)
+
+// splitLines returns the text's lines, with no white space around their
+// punctuation. As a space may separate lines too, a line starts wherever a word
+// names one, or starts a pattern that can't belong to the line before.
+func splitLines(text string) (lines []string) {
+	text = fold.ReplaceAllStringFunc(strings.TrimPrefix(text, "\ufeff"), func(match string) string {
+		if strings.TrimSpace(match) == "" {
+			return ""
+		}
+		return match // an indented line, and no fold
+	})
+	var line []byte
+	var isPattern, hasFreq, hasValue bool
+	for word := range strings.FieldsSeq(text) {
+		upper := strings.ToUpper(word)
+		name, _, _ := strings.Cut(upper, "=")
+		_, isPart := partReaders[name]
+		// Before a line's colon, a word with one is the end of a zone's name.
+		m := lineStart.FindStringSubmatch(upper)
+		switch {
+		case line == nil || m != nil && (m[1] != "" || isPattern || hasValue) || isPart && (!isPattern || name == "FREQ" && hasFreq):
+			if line != nil {
+				lines = append(lines, string(line))
+			}
+			line, isPattern, hasFreq, hasValue = nil, isPart || strings.HasPrefix(upper, "RRULE"), false, false
+		case !isPunctuation(line[len(line)-1]) && !isPunctuation(word[0]):
+			line = append(line, ' ')
+		}
+		line = append(line, word...)
+		hasFreq, hasValue = hasFreq || strings.Contains(upper, "FREQ"), hasValue || strings.Contains(word, ":")
+	}
+	if line != nil {
+		lines = append(lines, string(line))
+	}
+	return lines
+}
+
+func isPunctuation(c byte) bool { return strings.IndexByte(";:,=", c) >= 0 }
+
+// cutLine splits NAME;PARAMETERS:VALUE. A line with no name is a pattern.
+func cutLine(line string) (name string, params []string, value string) {
+	end := strings.IndexAny(line, ";:=")
+	if end < 0 {
+		return strings.ToUpper(line), nil, ""
+	}
+	name = strings.ToUpper(line[:end])
+	if line[end] == '=' && name != "DTSTART" {
+		return "RRULE", nil, line
+	}
+	quoted, start := false, end+1
+	for i := start; line[end] == ';' && i < len(line); i++ {
+		switch c := line[i]; {
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ';' || c == ':'):
+			params, start, end = append(params, line[start:i]), i+1, i
+		}
+	}
+	return name, params, strings.TrimRight(line[start:], ";")
+}
