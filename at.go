@@ -9,6 +9,8 @@ import (
 
 // At returns the series of the given times, which may come in any order and
 // may repeat.
+//
+// The result can't be stored or described. Package spec has a form that can.
 func At(times ...time.Time) Series {
 	list := make(instants, len(times))
 	for i, t := range times {
@@ -23,8 +25,18 @@ type instants []time.Time
 
 // before returns the number of instants strictly before t.
 func (s instants) before(t time.Time) int {
-	n, _ := slices.BinarySearchFunc(s, t, time.Time.Compare)
-	return n
+	// Written out, as a comparison behind a func takes most of a holiday's look-up.
+	unix, nanos := t.Unix(), t.Nanosecond()
+	lo, hi := 0, len(s)
+	for lo < hi {
+		mid := (lo + hi) / 2
+		if u := s[mid].Unix(); u < unix || u == unix && s[mid].Nanosecond() < nanos {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	return lo
 }
 
 func (s instants) UntilNext(ref time.Time) time.Duration {

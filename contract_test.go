@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	robfig "github.com/robfig/cron/v3"
@@ -12,13 +13,15 @@ import (
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/rrule"
+	"github.com/intervalok/intervalok/spec"
+	"github.com/intervalok/intervalok/window"
 )
 
 // t0 is shortly before a fold in Berlin.
 var t0 = time.Date(2026, 10, 25, 0, 0, 0, 0, time.UTC)
 
 func implementations(t *testing.T) map[string]intervalok.Series {
-	spec, err := robfig.ParseStandard("TZ=Europe/Berlin 30 2 * * *")
+	theirs, err := robfig.ParseStandard("TZ=Europe/Berlin 30 2 * * *")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,6 +29,15 @@ func implementations(t *testing.T) map[string]intervalok.Series {
 	failed.NextAt(t0)
 	nightly := cron.MustParse("TZ=Europe/Berlin 30 2 * * *")
 	hourly := intervalok.Every(time.Hour, t0)
+	nights := window.FromTo(cron.MustParse("TZ=Europe/Berlin 0 22 * * *"), nightly)
+	sundays := window.Days(cron.MustParse("0 0 * * SUN"), nightly.Location())
+	calendar, err := spec.Spec{
+		At: []string{"0 */3 * * *", "FREQ=DAILY;BYHOUR=2;BYMINUTE=30"}, Zone: "Europe/Berlin", Offset: "1m", Roll: "forward", End: "2027-01-01",
+		Except: []spec.Window{{Dates: []string{"2026-10-24"}}}, During: []spec.Window{{From: "@daily", For: "20h"}},
+	}.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
 	return map[string]intervalok.Series{
 		"Every":             intervalok.Every(97*time.Minute+1, time.Time{}),
 		"Every, longest":    intervalok.Every(intervalok.Never, t0),
@@ -49,7 +61,15 @@ func implementations(t *testing.T) map[string]intervalok.Series {
 		"rule, positions":   rrule.MustParse("FREQ=WEEKLY;BYDAY=SA,SU;BYHOUR=1,2;BYSETPOS=2,-1"),
 		"rule, never":       rrule.MustParse("FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30"),
 		"rule, nil":         (*rrule.Rule)(nil),
-		"robfig, fields":    cron.FromSchedule(spec),
+		"During":            window.During(hourly, nights),
+		"During, far":       window.During(hourly, window.Lasting(intervalok.At(t0, t0.AddDate(900, 0, 0)), 3*time.Hour)),
+		"Except":            window.Except(hourly, window.Union(nights, sundays)),
+		"Except, far":       window.Except(hourly, window.FromTo(intervalok.At(t0.AddDate(-900, 0, 0)), intervalok.At(t0.AddDate(900, 0, 0)))),
+		"RollForward":       window.RollForward(intervalok.Earliest(nightly, intervalok.Every(7*time.Hour, t0)), sundays, nightly.Location()),
+		"RollBack":          window.RollBack(nightly, sundays, nightly.Location()),
+		"spec":              calendar,
+		"spec, nil":         (*spec.Schedule)(nil),
+		"robfig, fields":    cron.FromSchedule(theirs),
 		"robfig, delay":     cron.FromSchedule(robfig.Every(time.Hour)),
 		"robfig, other":     cron.FromSchedule(struct{ robfig.Schedule }{intervalok.AsSchedule(hourly)}),
 		"backoff, fresh":    backoff.NewFullJitterBackoffInterval(0),
@@ -64,10 +84,14 @@ func TestSeriesContract(t *testing.T) {
 	for range 50 {
 		refs = append(refs, t0.Add(time.Duration(rng.Int64N(int64(48*time.Hour)))-24*time.Hour))
 	}
+	nightly := cron.MustParse("TZ=Europe/Berlin 30 2 * * *")
 	for name, s := range implementations(t) {
 		t.Run(name, func(t *testing.T) {
 			for _, ref := range refs {
 				checkContract(t, s, ref)
+			}
+			for _, ref := range refs[:8] {
+				checkContract(t, intervalok.Offset(intervalok.Between(intervalok.Earliest(s, nightly), t0.Add(-5*time.Hour), t0.Add(40*time.Hour)), time.Hour), ref)
 			}
 		})
 	}
@@ -110,5 +134,24 @@ func checkContract(t *testing.T, s intervalok.Series, ref time.Time) {
 	}
 	if n := intervalok.Count(s, ref, end); n != len(forward) || !slices.EqualFunc(forward, backward, time.Time.Equal) {
 		t.Fatalf("after %v: Count is %d, Forward %v and Backward %v", ref, n, forward, backward)
+	}
+}
+
+func TestTickFollowsEverySeries(t *testing.T) {
+	for name, s := range implementations(t) {
+		synctest.Test(t, func(t *testing.T) {
+			time.Sleep(time.Until(t0))
+			day := intervalok.Between(s, time.Time{}, t0.Add(30*time.Hour))
+			want := slices.Collect(intervalok.Forward(day, time.Now()))
+			var got []time.Time
+			for slot := range intervalok.Tick(t.Context(), day) {
+				if got = append(got, slot); !time.Now().Equal(slot) {
+					t.Errorf("%s: %v came at %v", name, slot, time.Now())
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("%s: got %v, want %v", name, got, want)
+			}
+		})
 	}
 }

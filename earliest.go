@@ -7,6 +7,7 @@ import (
 
 	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/minheap"
+	"github.com/intervalok/intervalok/internal/span"
 )
 
 const day = 24 * time.Hour
@@ -37,7 +38,7 @@ func (u union) Nearest(ref time.Time, dir facet.Direction, within time.Duration)
 	for _, s := range u {
 		d = min(d, facet.Nearest(s, ref, dir, within))
 	}
-	if d > within && within < Never-1 {
+	if d > within && within < span.Far {
 		return Never // a member that gave up may have had a nearer one
 	}
 	return d
@@ -69,9 +70,9 @@ func (u union) Count(from, to time.Time) int {
 				counted[string(kind)] = count
 			}
 		}
-		n = addCounts(n, count)
+		n = span.AddCounts(n, count)
 	}
-	return addCounts(n, t.members.Count(from, to))
+	return span.AddCounts(n, t.members.Count(from, to))
 }
 
 // kindOfDay appends the members' patterns for the day after t, if all have one.
@@ -105,7 +106,7 @@ func (u union) tally(from, to time.Time) (t tally) {
 			t.members[0], t.members[last] = s, t.members[0]
 			n, t.first = t.first, n
 		}
-		t.rest = addCounts(t.rest, n)
+		t.rest = span.AddCounts(t.rest, n)
 	}
 	return t
 }
@@ -141,5 +142,3 @@ func (t tally) merge(from, to time.Time) int {
 	}
 	return n
 }
-
-func addCounts(a, b int) int { return a + min(b, math.MaxInt-a) }

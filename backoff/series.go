@@ -1,7 +1,6 @@
 package backoff
 
 import (
-	"math"
 	"time"
 
 	"github.com/intervalok/intervalok"
@@ -35,7 +34,7 @@ func (s State) Count(from, to time.Time) int {
 	case s.Attempt <= 0 || to.Round(0).Before(s.FailedAt):
 		return 0
 	case from.Round(0).Before(s.FailedAt):
-		return min(intervalok.Count(s.rhythm(), s.FailedAt, to), math.MaxInt-1) + 1
+		return span.AddCounts(1, intervalok.Count(s.rhythm(), s.FailedAt, to))
 	}
 	return intervalok.Count(s.rhythm(), from, to)
 }

@@ -1,6 +1,7 @@
 package cron
 
 import (
+	"cmp"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -153,4 +154,12 @@ func describeYears(list []uint16) string {
 		return text
 	}
 	return english.Values(years, 0, strconv.Itoa)
+}
+
+func (v view) Phrases() (whole, days string) {
+	whole = english.Clause(strings.TrimSuffix(v.Describe(), english.InZone(v.loc)))
+	if v.every != nil {
+		return whole, "on the days of a run " + whole
+	}
+	return whole, strings.Trim(cmp.Or(describeDays(&v.cal.Days), "every day"), " ,")
 }

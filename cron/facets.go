@@ -15,6 +15,7 @@ type view struct{ *Schedule }
 func init() {
 	facet.Register(&facet.Bounds, func(s *Schedule) (facet.Bounded, bool) { return view{s}, s.hasFields() })
 	facet.Register(&search.WallClocks, func(s *Schedule) (search.WallClock, bool) { return view{s}, s.hasFields() })
+	facet.Register(&facet.Descriptions, func(s *Schedule) (facet.Described, bool) { return view{s}, s != nil })
 	facet.Register(&facet.Patterns, func(s *Schedule) (facet.Patterned, bool) { return view{s}, s != nil })
 }
 

@@ -21,9 +21,15 @@ func (r *Rule) Describe() string {
 	if r == nil || r.recurs == nil && r.streams == nil {
 		return "Never"
 	}
+	return english.Sentence(r.describe(true)) + english.InZone(r.loc)
+}
+
+func (v view) Phrases() (whole, days string) { return v.describe(true), v.describe(false) }
+
+func (r *Rule) describe(withTimes bool) string {
 	var parts []string
 	for _, rec := range r.recurs {
-		parts = append(parts, english.Clause(rec.withDefaults(r.startWall()).describe(r.startWall(), r.loc)))
+		parts = append(parts, english.Clause(rec.withDefaults(r.startWall()).describe(r.startWall(), r.loc, withTimes)))
 	}
 	if dates := r.rdates.describe(r.loc); dates != "" {
 		parts = append(parts, "on "+dates)
@@ -32,7 +38,7 @@ func (r *Rule) Describe() string {
 	if dates := r.exdates.describe(r.loc); dates != "" {
 		text += ", except on " + dates
 	}
-	return english.Sentence(text) + english.InZone(r.loc)
+	return text
 }
 
 // describe lists the stamps, or counts them if they are many.
@@ -61,9 +67,12 @@ func describeInstant(t int64, loc *time.Location) string {
 }
 
 // describe needs a pattern with its defaults.
-func (r *recur) describe(start int64, loc *time.Location) string {
+func (r *recur) describe(start int64, loc *time.Location, withTimes bool) string {
 	days, pickedDays := r.describeDays()
 	times, rhythm := r.describeTimes(days == "")
+	if !withTimes && r.freq >= daily && days+rhythm != "" {
+		times = ""
+	}
 	var picks, weeks, from, end string
 	if r.has(bySetPos) && !pickedDays {
 		picks = ", only the " + describePositions(r.by[bySetPos]) + " of these in each " + unitNames[r.freq] + ","

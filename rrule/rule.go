@@ -137,11 +137,12 @@ func (r *Rule) Count(from, to time.Time) int {
 	return n
 }
 
-// A view tells the command what clock changes do to a rule.
+// A view answers the rest of the module's questions about a rule.
 type view struct{ *Rule }
 
 func init() {
 	facet.Register(&search.WallClocks, func(r *Rule) (search.WallClock, bool) { return view{r}, r != nil })
+	facet.Register(&facet.Descriptions, func(r *Rule) (facet.Described, bool) { return view{r}, r != nil })
 }
 
 func (v view) Changes(from, to time.Time) (changes []search.Change) {

@@ -17,6 +17,7 @@ import (
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/jitter"
 	"github.com/intervalok/intervalok/schedule"
+	"github.com/intervalok/intervalok/window"
 )
 
 var catchUpRules = []schedule.CatchUp{schedule.CatchUpLatest, schedule.CatchUpNone, schedule.CatchUpAll}
@@ -112,6 +113,12 @@ var wrappings = map[string]func(intervalok.Series) intervalok.Series{
 	"plain":    func(s intervalok.Series) intervalok.Series { return s },
 	"Earliest": func(s intervalok.Series) intervalok.Series { return intervalok.Earliest(intervalok.At(), s) },
 	"Between":  func(s intervalok.Series) intervalok.Series { return intervalok.Between(s, time.Time{}, t0) },
+	"Except": func(s intervalok.Series) intervalok.Series {
+		return window.Except(s, window.Days(intervalok.At(t0), nil))
+	},
+	"RollBack": func(s intervalok.Series) intervalok.Series {
+		return window.RollBack(s, window.Days(intervalok.At(t0), nil), nil)
+	},
 	"Offset": func(s intervalok.Series) intervalok.Series {
 		return intervalok.Offset(intervalok.Offset(s, hour), -hour)
 	},

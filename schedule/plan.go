@@ -25,6 +25,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/window"
 )
 
 // A Plan says when a job runs, and what happens when it fails or is late.
@@ -53,6 +54,11 @@ type Plan struct {
 	// system's clock. The attempt then counts as failed, even if the job returns
 	// nil. 0 means no timeout.
 	AttemptTimeout time.Duration `json:",omitzero"`
+
+	// Blackout holds back every attempt that comes due inside it, until its end.
+	// The other rules then apply as after downtime. It interrupts no attempt. To
+	// drop slots instead of delaying them, filter Series with window.Except.
+	Blackout window.Set `json:",omitzero"`
 }
 
 // A CatchUp is a rule for slots that passed while the job couldn't run.

@@ -3,7 +3,6 @@ package schedule
 import (
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/intervalok/intervalok"
@@ -62,10 +61,24 @@ func (d *decision) decide(stored *State, now time.Time) error {
 		}
 		s.Slot = d.now
 	}
-	if d.work = facet.WorkOf(d.plan.Series); d.resume() {
+	var err error
+	if d.work = facet.WorkOf(d.plan.Series); !d.resume() {
+		err = d.takeUp()
+	}
+	if len(d.step.Events) > 0 && d.plan.Blackout.Contains(d.now) {
+		d.postpone(stored)
 		return nil
 	}
-	return d.takeUp()
+	return err
+}
+
+// postpone takes back the slots that were dropped or given up. Inside a blackout
+// the plan is as good as down, and settles its account when that ends.
+func (d *decision) postpone(stored *State) {
+	step := &d.step
+	step.State, step.Missed, step.Events = *stored, 0, nil
+	step.State.prepare(d.now)
+	step.Wait = min(d.plan.Blackout.UntilOutside(d.now), span.Far)
 }
 
 // resume goes on with a slot that hasn't ended, and reports whether it did.
@@ -143,7 +156,7 @@ func (d *decision) catchUp(owed intervalok.Series, settled time.Time) error {
 }
 
 func (d *decision) drop(n int, last time.Time) {
-	d.step.Missed += min(n, math.MaxInt-d.step.Missed)
+	d.step.Missed = span.AddCounts(d.step.Missed, n)
 	d.step.State.Slot = last
 }
 
@@ -164,22 +177,22 @@ func (d *decision) dropThrough(owed intervalok.Series, settled time.Time) time.T
 		if first, _ := intervalok.Next(owed, through); first.Equal(last) {
 			grace = sleep.WallCheck
 		}
-		if last.Before(d.step.State.IdleSince) || d.now.Sub(last) > grace {
+		if last.Before(d.step.State.IdleSince) || d.now.Sub(last) > grace || d.plan.Blackout.Contains(last) {
 			return d.now
 		}
 	}
 	return last.Add(-1)
 }
 
-// start has the step run slot if the attempt is due, and otherwise wait for that.
+// start has the step run slot if the attempt is due and no blackout holds it
+// back, and otherwise wait for that.
 func (d *decision) start(slot, due time.Time) {
 	step := &d.step
 	step.Slot, step.Attempt = slot, attempt.After(step.State.Retry.Attempt)
-	if due.After(d.now) {
-		step.Wait = span.Between(d.now, due)
-		return
+	due = latest(due, d.now)
+	if step.Wait = min(span.Add(span.Between(d.now, due), d.plan.Blackout.UntilOutside(due)), span.Far); step.Wait == 0 {
+		step.Run, step.State.Running = true, true
 	}
-	step.Run, step.State.Running = true, true
 }
 
 // await sets Next to the first occurrence after a time, and reports whether there is one.

@@ -11,10 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/cron"
-	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/timetext"
 )
 
 const quoteHint = "put the expression in quotes, or the shell splits it and turns * into file names: '0 9 * * *'"
@@ -116,6 +114,21 @@ func (c command) choice(name, usage string, words []string, set func(index int))
 	})
 }
 
+// reference adds --from, and returns a func that reads it in a zone.
+func (c command) reference() func(*time.Location) (time.Time, error) {
+	text, now := c.String("from", "", "the reference `time`: RFC 3339, or a date with or without a time (default now)"), time.Now()
+	return func(loc *time.Location) (time.Time, error) {
+		if !c.given("from") {
+			return now.In(loc), nil
+		}
+		t, _, err := timetext.Parse(*text, loc)
+		if err != nil {
+			return t, fmt.Errorf("--from %q %w", *text, err)
+		}
+		return t, nil
+	}
+}
+
 // rows adds the flag for the length of a table.
 func (c command) rows(n *int, what string) {
 	const most = 100_000
@@ -125,27 +138,4 @@ func (c command) rows(n *int, what string) {
 		}
 		return nil
 	})
-}
-
-// readingFlags adds the flags that say how an expression is read.
-func (c command) readingFlags() *expression.Options {
-	o := new(expression.Options)
-	c.Func("tz", "the `zone`, such as Europe/Berlin or +05:30 (default: the expression's, else the machine's)", func(name string) (err error) {
-		o.Zone, err = tzname.Load(strings.TrimSpace(name))
-		return err
-	})
-	c.TextVar(&o.Dialect, "dialect", cron.Standard, "the `dialect` of cron: standard, kubernetes, quartz or eventbridge")
-	c.StringVar(&o.HashKey, "hash-key", "", "the `key` from which H takes its values")
-	return o
-}
-
-// unusedBy returns a warning for each reading flag that had no say in s.
-func (c command) unusedBy(s expression.Schedule) []string {
-	if _, isCron := s.(*cron.Schedule); !isCron {
-		return c.noEffect("on a rule", "dialect", "hash-key")
-	}
-	if !strings.Contains(s.String(), "HASH=") {
-		return c.noEffect("on an expression without H", "hash-key")
-	}
-	return nil
 }

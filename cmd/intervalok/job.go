@@ -12,7 +12,6 @@ import (
 
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/internal/attempt"
-	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
@@ -32,7 +31,7 @@ func (j *job) once() bool { return j.plan.Series == nil }
 func parseJob(args []string) (*job, error) {
 	j := &job{child: child{killAfter: defaultKillAfter}}
 	c := newCommand("run", "[flags] -- COMMAND...", "--cron '30 2 * * *' --retry 'equal base=1m' --state backup.json -- ./backup.sh")
-	reading := c.readingFlags()
+	flags := c.sourceFlags("run on the spec in this JSON `file`, in place of --cron")
 	expr := c.String("cron", "", "run on this cron `expression` or rule, until stopped (default: run once, now)")
 	policy := c.String("retry", backoff.Policy{}.String(), "the backoff `policy`")
 	c.IntVar(&j.plan.MaxAttempts, "attempts", attempt.DefaultLimit, "the `number` of attempts for each run, or -1 for no limit")
@@ -65,28 +64,41 @@ func parseJob(args []string) (*job, error) {
 	if j.plan.Retry, err = backoff.ParsePolicy(*policy); err != nil {
 		return nil, err
 	}
-	if c.given("cron") {
-		s, err := reading.Parse(*expr)
-		if err != nil && !slices.Contains(args, "--") && c.NArg() > 1 {
+	if err := j.readSchedule(flags, *expr); err != nil {
+		if c.given("cron") && !slices.Contains(args, "--") && c.NArg() > 1 {
 			err = fmt.Errorf("%w; if it was cut short, %s", err, quoteHint)
 		}
-		if err != nil {
-			return nil, err
-		}
-		j.plan.Series = s
-		j.warnings = append(expression.Warnings(s), c.unusedBy(s)...)
-		if reading.Zone != nil && s.Location().String() != reading.Zone.String() {
-			j.warnings = append(j.warnings, c.noEffect("on an expression that names its zone", "tz")...)
-		}
+		return nil, err
 	}
 	j.dropIdleFlags(c)
 	return j, nil
 }
 
+func (j *job) readSchedule(flags *sourceFlags, expr string) (err error) {
+	var s source
+	switch {
+	case flags.given("cron") && flags.given("spec"):
+		return errSpecAndExpression
+	case flags.given("cron"):
+		s, err = flags.fromText(expr)
+	case flags.specPath == "-":
+		return errors.New("--spec -: under run, standard input is the command's: give a file")
+	case flags.given("spec"):
+		s, err = flags.fromSpec()
+	default:
+		return nil
+	}
+	j.plan.Series, j.plan.Blackout, j.warnings = s.series, s.blackout, append(s.warnings, s.idleFlags...)
+	if err == nil && flags.Zone != nil && s.zone.String() != flags.Zone.String() {
+		j.warnings = append(j.warnings, flags.noEffect("on a schedule that has its own zone", "tz")...)
+	}
+	return err
+}
+
 // dropIdleFlags warns of the flags that have nothing to act on.
 func (j *job) dropIdleFlags(c command) {
 	if j.once() {
-		j.warnings = append(j.warnings, c.noEffect("without --cron", "tz", "dialect", "hash-key", "catch-up", "max-lateness")...)
+		j.warnings = append(j.warnings, c.noEffect("without --cron or --spec", "tz", "dialect", "hash-key", "catch-up", "max-lateness")...)
 		j.plan.CatchUp, j.plan.MaxLateness = 0, 0
 	}
 	if j.plan.MaxAttempts == 1 {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/zone"
@@ -30,45 +29,50 @@ type row struct {
 
 func occurrences(name string, args []string) error {
 	c := newCommand(name, "EXPR [flags]", "'30 2 * * *' --tz Europe/Berlin --from 2026-03-28 -n 3")
-	reading := c.readingFlags()
+	flags := c.sourceFlags(specOperand)
 	n := 5
 	c.rows(&n, "occurrences")
-	from := c.String("from", "", "the reference `time`: RFC 3339, or a date with or without a time (default now)")
+	from := c.reference()
 	asJSON := c.Bool("json", false, "print JSON")
 	operands, err := c.parseMixed(args)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	var s source
+	switch {
+	case c.given("spec") && len(operands) > 0:
+		return errSpecAndExpression
+	case c.given("spec"):
+		s, err = flags.fromSpec()
 	case len(operands) == 0:
 		return fmt.Errorf("no expression: try intervalok %s '0 9 * * MON-FRI'", name)
 	case len(operands) > 1:
 		return fmt.Errorf("got %d arguments for one expression: %s", len(operands), quoteHint)
+	default:
+		s, err = flags.fromText(operands[0])
 	}
-	s, err := reading.Parse(operands[0])
 	if err != nil {
 		return err
 	}
-	loc := cmp.Or(reading.Zone, s.Location(), time.Local)
-	ref := time.Now().In(loc)
-	if c.given("from") {
-		if ref, err = parseTime(*from, loc); err != nil {
-			return err
-		}
+	loc := cmp.Or(flags.Zone, s.zone, time.Local)
+	ref, err := from(loc)
+	if err != nil {
+		return err
 	}
 
-	r := report{s.String(), s.Describe(), loc.String(), append([]string{}, expression.Warnings(s)...), []row{}}
-	for _, w := range c.unusedBy(s) {
+	for _, w := range s.idleFlags {
 		warn(w)
 	}
+	r := report{s.text, s.description, loc.String(), append([]string{}, s.warnings...), []row{}}
 	walk, last := intervalok.Forward, ref
 	if name == "prev" {
 		walk = intervalok.Backward
 	}
-	for t := range walk(s, ref) {
+	for t := range walk(s.series, ref) {
 		if len(r.Occurrences) == n || t.Year() < 0 || t.Year() > 9999 {
 			break
 		}
-		r.Occurrences, last = append(r.Occurrences, row{t, clockNote(s, cmp.Or(s.Location(), loc), last, t)}), t
+		r.Occurrences, last = append(r.Occurrences, row{t, clockNote(s.series, cmp.Or(s.zone, loc), last, t)}), t
 	}
 	if *asJSON {
 		return r.printJSON()

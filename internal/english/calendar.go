@@ -108,9 +108,11 @@ func InZone(loc *time.Location) string {
 // A phrase may start or end with a comma, which is dropped where none belongs.
 func Sentence(phrases ...string) string {
 	text := strings.Join(strings.Fields(strings.Join(phrases, " ")), " ")
-	text = strings.TrimSuffix(strings.NewReplacer(", ,", ",", " ,", ",").Replace(text), ",")
+	text = strings.Trim(commas.Replace(text), ", ")
 	return strings.ToUpper(text[:1]) + text[1:]
 }
+
+var commas = strings.NewReplacer(", ,", ",", " ,", ",")
 
 // Clause makes a sentence fit inside another.
 func Clause(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }

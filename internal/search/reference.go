@@ -27,12 +27,8 @@ func Time(unix int64, ref time.Time) time.Time {
 
 // Distance returns how far a search's result is from ref, as a series answers.
 func Distance(unix int64, ref time.Time) time.Duration {
-	const near = 9e9 // seconds, which a Duration holds
-	switch seconds := unix - ref.Unix(); {
-	case none(unix):
+	if none(unix) {
 		return span.Max
-	case seconds > -near && seconds < near:
-		return (time.Duration(seconds)*time.Second - time.Duration(ref.Nanosecond())).Abs()
 	}
-	return min(time.Unix(unix, 0).Sub(ref).Abs(), span.Far)
+	return min(span.Between(ref, time.Unix(unix, 0)).Abs(), span.Far)
 }

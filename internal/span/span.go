@@ -16,6 +16,10 @@ const (
 
 // Between returns the wall-clock distance from a to a later b, at most Far.
 func Between(a, b time.Time) time.Duration {
+	const near = 9e9 // seconds, which a Duration holds; Sub is slow to find that out
+	if seconds := b.Unix() - a.Unix(); seconds > -near && seconds < near {
+		return time.Duration(seconds)*time.Second + time.Duration(b.Nanosecond()-a.Nanosecond())
+	}
 	return min(b.Round(0).Sub(a.Round(0)), Far)
 }
 
@@ -23,6 +27,9 @@ func Between(a, b time.Time) time.Duration {
 func Add(a, b time.Duration) time.Duration {
 	return a + min(b, Max-a)
 }
+
+// AddCounts returns a+b, at most the largest int. Neither may be negative.
+func AddCounts(a, b int) int { return a + min(b, math.MaxInt-a) }
 
 // Times returns d*n, kept in [0, Max].
 func Times(d time.Duration, n uint64) time.Duration {

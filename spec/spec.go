@@ -1,0 +1,58 @@
+// Package spec holds a whole schedule as plain data: its expressions, its zone
+// and its exceptions. Reach for it when schedules come from a config file, a
+// database or a form, and must be stored and described. For the same in code,
+// see package window.
+//
+//	{
+//	  "at": ["0 9 25 * *"],
+//	  "zone": "Europe/London",
+//	  "except": [{"days": "0 0 * * SAT,SUN"}, {"dates": ["2026-12-25", "2026-12-28"]}],
+//	  "roll": "back"
+//	}
+//
+// A spec has no grammar of its own, and doesn't nest. Its parts apply in the
+// order of the fields of [Spec]. It may hold 1,000 expressions and 100,000 dates.
+package spec
+
+// A Spec says when something happens. Only At is required. Wherever it takes an
+// expression, that is a cron expression or a recurrence rule.
+type Spec struct {
+	// At holds the expressions whose union the schedule starts from.
+	At []string `json:"at" yaml:"at"`
+	// Zone is the zone of all that names none: a tz database name or an offset.
+	// It is UTC by default, so a spec means the same on every machine.
+	Zone string `json:"zone,omitempty" yaml:"zone,omitempty"`
+	// Dialect is the name of the cron.Dialect of every cron expression.
+	Dialect string `json:"dialect,omitempty" yaml:"dialect,omitempty"`
+	// HashKey is the key for H in every cron expression.
+	HashKey string `json:"hash_key,omitempty" yaml:"hash_key,omitempty"`
+
+	// Offset is a duration, such as "90s" or "-5m", that is added first.
+	Offset string `json:"offset,omitempty" yaml:"offset,omitempty"`
+	// Except holds the windows to leave out.
+	Except []Window `json:"except,omitempty" yaml:"except,omitempty"`
+	// Roll, if it is "forward" or "back", moves an occurrence out of those
+	// windows by whole days instead, as window.RollForward does.
+	Roll string `json:"roll,omitempty" yaml:"roll,omitempty"`
+	// During, if it has any, holds the only windows to keep.
+	During []Window `json:"during,omitempty" yaml:"during,omitempty"`
+
+	// Start and End are RFC 3339 times or dates. Start is included, and End is
+	// not, but an End that is a date includes that day.
+	Start string `json:"start,omitempty" yaml:"start,omitempty"`
+	End   string `json:"end,omitempty" yaml:"end,omitempty"`
+}
+
+// A Window has one of four forms: From and To, From and For, Days, or Dates.
+type Window struct {
+	// From opens the window and To closes it. Each is an expression or, for a
+	// window that happens once, an RFC 3339 time.
+	From string `json:"from,omitempty" yaml:"from,omitempty"`
+	To   string `json:"to,omitempty" yaml:"to,omitempty"`
+	// For is a duration, such as "2h".
+	For string `json:"for,omitempty" yaml:"for,omitempty"`
+	// Days is an expression. Each day on which it fires is inside, whole.
+	Days string `json:"days,omitempty" yaml:"days,omitempty"`
+	// Dates are whole days, such as "2026-12-25".
+	Dates []string `json:"dates,omitzero" yaml:"dates,omitempty"`
+}
