@@ -18,7 +18,7 @@ import (
 	"github.com/intervalok/intervalok/cron"
 )
 
-var allDialects = []cron.Dialect{cron.Standard, cron.Kubernetes, cron.Quartz, cron.EventBridge}
+var allDialects = []cron.Dialect{cron.Standard, cron.Kubernetes, cron.Quartz, cron.EventBridge, cron.Spring, cron.Jenkins}
 
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -83,7 +83,7 @@ func describeDays(set *civil.Days) string {
 	case d.Either:
 		return "on " + dates + " of the month or on " + weekdays + "," + inMonths + years
 	}
-	return "on " + english.OfMonths(dates, months) + years + ", if that is " + strings.ReplaceAll(weekdays, " and ", " or ")
+	return "on " + english.OfMonths(dates, months) + years + english.IfThatIs(weekdays)
 }
 
 // asNthWeekday turns "the 1st through 7th, if that is Monday" into "the first Monday".
@@ -108,14 +108,21 @@ func describeDates(days uint32, rare *civil.RareRules) string {
 		return ""
 	}
 	fromEnd := func(n int) string {
-		if n == 0 {
+		switch n {
+		case 0:
 			return "the last day"
+		case 1:
+			return "the day before the last"
 		}
-		return english.Quantity(n, "day") + " before the last day"
+		return "the " + english.Ordinal(n) + " day before the last"
 	}
 	parts := english.DayNames(days)
 	for _, day := range civil.Members(uint64(rare.Nearest)) {
-		parts = append(parts, "the weekday nearest the "+english.Ordinal(day+1))
+		part := "the weekday nearest the " + english.Ordinal(day+1)
+		if rare.NotFromLastSunday && day >= lastSureDay {
+			part += " (unless that is a Sunday and the last day)"
+		}
+		parts = append(parts, part)
 	}
 	for _, n := range civil.Members(uint64(rare.FromEnd)) {
 		parts = append(parts, fromEnd(n))

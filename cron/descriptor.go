@@ -1,6 +1,9 @@
 package cron
 
 import (
+	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/intervalok/intervalok/internal/span"
@@ -23,7 +26,7 @@ func expand(body word, meanings map[string]string, last string) (word, *ParseErr
 	fields, known := meanings[strings.ToLower(name.text)]
 	switch {
 	case !known:
-		return body, descriptorFault(name, "unknown descriptor: must be @yearly, @annually, @monthly, @weekly, @daily, @midnight, "+last)
+		return body, descriptorFault(name, "unknown descriptor: must be @yearly, @annually, @monthly, @weekly, @daily, @midnight"+last)
 	case rest.text != "":
 		return body, commandFault(rest)
 	}
@@ -31,14 +34,32 @@ func expand(body word, meanings map[string]string, last string) (word, *ParseErr
 }
 
 func descriptorFault(name word, reason string) *ParseError {
-	if name.is("@reboot") {
-		reason = "@reboot is an event, not a time: run the job when your program starts"
-	}
-	return fault("", name, reason)
+	return fault("", name, cmp.Or(otherDescriptors[strings.ToLower(name.text)], reason))
 }
+
+// otherDescriptors are those that people try.
+var otherDescriptors = map[string]string{
+	"@reboot":       "@reboot is an event, not a time: run the job when your program starts",
+	"@quarterly":    "there is no such descriptor: in five fields, the start of each quarter is 0 0 1 1,4,7,10 *",
+	"@semiannually": "there is no such descriptor: in five fields, it is 0 0 1 1,7 *",
+	"@minutely":     "there is no such descriptor: in five fields, it is * * * * *",
+	"@biweekly":     everyOtherWeek,
+	"@fortnightly":  everyOtherWeek,
+}
+
+const everyOtherWeek = "cron can't skip weeks: use a rule (package rrule), such as FREQ=WEEKLY;INTERVAL=2 with a DTSTART"
+
+// calendarPeriod matches a period in days, weeks, months or years.
+var calendarPeriod = regexp.MustCompile(`(?i)^(\d+)\s*(?:(d)(?:ays?)?|(w)(?:eeks?|k)?|(mo)(?:nths?)?|(y)(?:ears?|r)?)(?:$|\d)`)
 
 func (p *parser) every(length word) *ParseError {
 	d, err := span.Parse(length.text)
+	if err != nil && calendarPeriod.MatchString(length.text) {
+		m := calendarPeriod.FindStringSubmatch(length.text)
+		freq := []string{"DAILY", "WEEKLY", "MONTHLY", "YEARLY"}[slices.IndexFunc(m[2:], func(unit string) bool { return unit != "" })]
+		return fault("", length, "@every counts elapsed time, in units up to h, and a day isn't always 24h: to keep to the local time, "+
+			"use a rule (package rrule) such as FREQ="+freq+";INTERVAL="+m[1]+" with a DTSTART")
+	}
 	switch {
 	case err != nil:
 		return fault("", length, "the period of @every "+err.Error())

@@ -23,13 +23,27 @@ const (
 	// Sunday is 1. It skips gaps and runs on a fold's second pass.
 	Quartz
 	// EventBridge is AWS's cron(minute hour day month weekday year), with or
-	// without the wrapper, and rate(5 minutes). One day field is ?, and Sunday
-	// is 1. It skips gaps and runs on a fold's first pass.
+	// without the wrapper, rate(5 minutes) and at(2027-03-01T09:00:00). One day
+	// field is ?, Sunday is 1, and years end with 2199.
+	// It skips gaps and runs on a fold's first pass.
 	EventBridge
+	// Spring is Spring's CronExpression: six fields with seconds first, and
+	// three-letter names. A day must match both day fields. Sunday is 0 or 7, and
+	// a weekday of * is 1-7. Ranges don't wrap. It skips gaps and runs on both
+	// passes of a fold.
+	Spring
+	// Jenkins is five fields of numbers, with # comment lines and a first line
+	// TZ=Zone. H and the descriptors give the very times that Jenkins gives the
+	// job whose full name is the hash key. A day must match both day fields.
+	// Sunday is 0 or 7. Ranges don't wrap. It skips gaps and runs on both passes
+	// of a fold.
+	Jenkins
 )
 
 // Each dialect is a file of its own, which fills in a syntax.
-var dialects = [...]*syntax{Standard: &standard, Kubernetes: &kubernetes, Quartz: &quartz, EventBridge: &eventBridge}
+var dialects = [...]*syntax{
+	Standard: &standard, Kubernetes: &kubernetes, Quartz: &quartz, EventBridge: &eventBridge, Spring: &spring, Jenkins: &jenkins,
+}
 
 // A syntax is all that the shared code knows of a dialect. Its funcs take the
 // parser by value, which keeps that off the heap.
@@ -40,14 +54,15 @@ type syntax struct {
 	read func(p parser, body word) *ParseError
 	// item reads one item of a field's list, for a read that calls parser.fields.
 	item func(p parser, f *field, item word) (run, *ParseError)
-	// warnings returns what is doubtful about the fields in this dialect alone. It may be nil.
-	warnings func(s *Schedule, words *layout) []*ParseError
+	// warnings and notes return those that are this dialect's alone, and may be
+	// nil. For notes, the layout is empty if the expression has no fields.
+	warnings, notes func(s *Schedule, words *layout) []*ParseError
 
-	fewest, most  int    // fields
-	noSeconds     bool   // the first field is the minute, as it always is among five
-	wrapper       string // a name with brackets that may surround the fields
-	shape         string // the fields, for a message
-	weekday, year *field
+	fewest, most         int    // fields
+	noSeconds            bool   // the first field is the minute, as it always is among five
+	wrapper              string // a name with brackets that may surround the fields
+	shape                string // the fields, for a message
+	month, weekday, year *field // month is nil for the usual one
 
 	fixed, wild clockRules // wild is for a schedule whose minute or hour starts with *
 	// robfigZones reads an empty zone as UTC, and Local as no zone.
@@ -70,10 +85,12 @@ func (x *syntax) try(body word) *ParseError {
 }
 
 func (x *syntax) field(at place) *field {
-	switch at {
-	case atWeekday:
+	switch {
+	case at == atMonth && x.month != nil:
+		return x.month
+	case at == atWeekday:
 		return x.weekday
-	case atYear:
+	case at == atYear:
 		return x.year
 	}
 	return &commonFields[at]

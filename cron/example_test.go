@@ -88,3 +88,11 @@ func ExampleNewParser() {
 	fmt.Println(err)
 	// Output: <nil>
 }
+
+func ExampleSchedule_Notes() {
+	for _, note := range cron.MustParse("*/7 * * * *").Notes() {
+		fmt.Println(note)
+	}
+	// Output:
+	// minute "*/7": 7 doesn't divide 60, so minute 56 is followed by minute 0 after a gap of 4 minutes, and not 7
+}

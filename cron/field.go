@@ -78,6 +78,8 @@ func (f *field) value(part, item word) (int, *ParseError) {
 		return v, nil
 	case part.text == "":
 		return 0, fault(f.name, item, "a value is missing: it "+f.limits())
+	case isHash(item):
+		return 0, fault(f.name, item, "H belongs to the Standard and Jenkins dialects, and not to a year: a value "+f.limits())
 	case part.text == "?":
 		return 0, fault(f.name, part, "? stands alone, and only in day-of-month or day-of-week; elsewhere write *")
 	case part.text == "*":
@@ -90,22 +92,26 @@ func (f *field) value(part, item word) (int, *ParseError) {
 // lies past the field's end.
 type run struct{ lo, hi, step int }
 
-// bounds reads "a" or "a-b".
-func (f *field) bounds(w, item word) (r run, isRange bool, err *ParseError) {
+// ends reads "a" or "a-b" as it stands, so hi may be below lo.
+func (f *field) ends(w, item word) (r run, isRange bool, err *ParseError) {
 	from, to, isRange := w.cut('-')
 	if r.lo, err = f.value(from, item); err != nil || !isRange {
 		return run{r.lo, r.lo, 1}, false, err
 	}
-	if r.hi, err = f.value(to, item); err != nil {
-		return r, true, err
-	}
+	r.hi, err = f.value(to, item)
+	return run{r.lo, r.hi, 1}, true, err
+}
+
+// wrapped takes a range that runs backward on through the field's end.
+func (f *field) wrapped(r run) run {
 	if r.hi < r.lo {
-		if f.place == atYear {
-			return r, true, fault(f.name, w, "a range of years must run forward")
-		}
 		r.hi += f.size
 	}
-	return run{r.lo, r.hi, 1}, true, nil
+	return r
+}
+
+func reversedFault(f *field, w word, x *syntax) *ParseError {
+	return fault(f.name, w, "in the "+x.name+" dialect a range must run forward: write it as two")
 }
 
 // noRun has no values.
@@ -138,15 +144,15 @@ func (f *field) run(head, item word, step int, stepped bool) (run, *ParseError) 
 	if head.text == "*" {
 		return run{0, f.size - 1, step}, nil
 	}
-	r, isRange, err := f.bounds(head, item)
-	if err != nil && isHash(head) {
-		err = fault(f.name, head, "H belongs to the Standard dialect, and not to its year: a value "+f.limits())
-	}
-	if stepped && !isRange {
+	r, isRange, err := f.ends(head, item)
+	switch r.step = step; {
+	case err != nil:
+	case stepped && !isRange:
 		r.hi = f.max - f.min
+	case r.hi < r.lo && f.place == atYear:
+		err = fault(f.name, head, "a range of years must run forward")
 	}
-	r.step = step
-	return r, err
+	return f.wrapped(r), err
 }
 
 // lastSureDay is the last that every month has, the 28th.
@@ -162,7 +168,7 @@ func (f *field) hashRange(head word) (run, *ParseError) {
 		return run{0, f.size - 1, 1}, nil
 	}
 	inner, _ := head.unwrap("H")
-	r, isRange, err := f.bounds(inner, head)
+	r, isRange, err := f.ends(inner, head)
 	if err != nil || !isRange {
 		return noRun, fault(f.name, head, "must have the form H(a-b), where a and b "+f.limits())
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 var kubernetes = syntax{
-	name: "Kubernetes", read: readKubernetes, warnings: kubernetesWarnings, lenient: true, robfigZones: true,
+	name: "Kubernetes", read: readKubernetes, warnings: kubernetesWarnings, notes: kubernetesNotes, lenient: true, robfigZones: true,
 	fewest: 5, most: 5, shape: fiveFields,
 	weekday: &weekdayTo6, year: &yearTo9999,
 	fixed: clockRules{GapSkip, FoldBoth}, wild: clockRules{GapSkip, FoldBoth},
@@ -61,4 +61,14 @@ func kubernetesWarnings(s *Schedule, words *layout) []*ParseError {
 		return []*ParseError{bothDaysFault(weekday, eitherRuns)}
 	}
 	return []*ParseError{bothDaysFault(weekday, mustMatchBoth)}
+}
+
+func kubernetesNotes(s *Schedule, _ *layout) (notes []*ParseError) {
+	if s.zonePrefixed {
+		notes = append(notes, fault("", word{}, "the zone prefix counts here, but Kubernetes refuses one in a new CronJob: set its spec.timeZone"))
+	}
+	if s.body.startsWith('@') && s.body.text != strings.ToLower(s.body.text) {
+		notes = append(notes, fault("", s.body, "it runs here, but Kubernetes takes a descriptor only in lower case"))
+	}
+	return notes
 }

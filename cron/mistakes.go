@@ -1,6 +1,7 @@
 package cron
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -20,12 +21,22 @@ func explain(x *syntax, body word, err *ParseError) *ParseError {
 		err.reason += fmt.Sprintf("; this is valid in the %s dialect, but was read as %s", other.name, x.name)
 		return err
 	}
+	if better := cmp.Or(trailingZone(x, body), foreignItem(body, err)); better != nil {
+		return better
+	}
+	if advice := yearInSixFields(x, body); advice != "" {
+		err.reason += advice
+		return err
+	}
 	if command, ok := trailingCommand(x, body); ok {
 		if command.at == err.Offset && err.Field != "" && !strings.ContainsFunc(command.text, notLetter) {
 			err.reason += "; if " + command.text + " is a crontab line's command, leave it out" // or a misspelt day
 			return err
 		}
 		return commandFault(command)
+	}
+	if better := foreignText(body); better != nil {
+		return better
 	}
 	suspect := body
 	if err.Field != "" {

@@ -56,10 +56,9 @@ func (s *Schedule) read(expr word, o *options, limit int) (err *ParseError) {
 	if len(expr.text) > limit {
 		return tooLong(expr, limit)
 	}
-	if s.body, err = s.prefixes(expr.trim(), o); err != nil {
-		return err
-	}
-	switch {
+	switch s.body, err = s.prefixes(expr.trim(), o); {
+	case err != nil:
+		return cmp.Or(foreignText(expr.trim()), err)
 	case len(s.body.text) > maxExpr:
 		return tooLong(s.body, maxExpr)
 	case s.body.text == "":
@@ -72,7 +71,7 @@ func (s *Schedule) read(expr word, o *options, limit int) (err *ParseError) {
 	if s.clockRules = x.clockRules(s.wild); o.gap != 0 || o.fold != 0 {
 		s.gap, s.fold = cmp.Or(o.gap, s.gap), cmp.Or(o.fold, s.fold)
 	}
-	s.loc, s.dialect = o.loc, o.dialect
+	s.loc, s.dialect, s.anchorGiven = o.loc, o.dialect, o.anchor != nil && !o.anchor.IsZero()
 	if o.strict {
 		if faults := s.strictFaults(); len(faults) > 0 {
 			return faults[0]

@@ -11,8 +11,7 @@ import (
 )
 
 // prefixes reads the KEY=value words that expr starts with, and returns the
-// rest. A caller who asks for another system's dialect gets only the zone
-// prefix, as that system would refuse the others.
+// rest.
 func (s *Schedule) prefixes(expr word, o *options) (word, *ParseError) {
 	asked := o.dialect
 	var seen []string
@@ -23,7 +22,7 @@ func (s *Schedule) prefixes(expr word, o *options) (word, *ParseError) {
 		if key == "TZ" {
 			key = "CRON_TZ"
 		}
-		if !ok || key != "CRON_TZ" && asked != Standard {
+		if !ok {
 			break
 		}
 		if slices.Contains(seen, key) {
@@ -31,6 +30,7 @@ func (s *Schedule) prefixes(expr word, o *options) (word, *ParseError) {
 		}
 		seen = append(seen, key)
 		if key == "CRON_TZ" {
+			s.zonePrefixed = true
 			if err := o.zone(value, dialects[asked]); err != nil {
 				return expr, err
 			}

@@ -21,13 +21,14 @@ type Schedule struct {
 	loc   *time.Location
 	clockRules
 
-	// What the text form and the warnings need.
-	dialect   Dialect
-	wild      bool
-	hashed    bool // whether an H made use of hash
-	hashGiven bool // whether a prefix set it
-	hash      uint64
-	body      word // the expression, less its prefixes
+	// What the text form, the warnings and the notes need.
+	dialect                   Dialect
+	wild                      bool
+	hashed                    bool // whether an H made use of hash
+	hashGiven                 bool // whether a prefix set it
+	anchorGiven, zonePrefixed bool
+	hash                      uint64
+	body                      word // the expression, less its prefixes
 }
 
 type interval struct {

@@ -18,7 +18,7 @@ func readStandard(p parser, body word) *ParseError {
 			return p.every(length)
 		}
 		var err *ParseError
-		if body, err = expand(body, descriptors, "@hourly or @every with a duration"); err != nil {
+		if body, err = expand(body, descriptors, ", @hourly or @every with a duration"); err != nil {
 			return err
 		}
 	}
@@ -57,7 +57,7 @@ func (p *parser) hashedRun(f *field, head word, step int, stepped bool) (run, *P
 	if err != nil {
 		return noRun, err
 	}
-	if f.place == atDay {
+	if r = f.wrapped(r); f.place == atDay {
 		if r.lo > lastSureDay || r.hi >= f.size {
 			return noRun, fault(f.name, head, "H picks a day from 1 to 28, so its range must start there and not wrap")
 		}

@@ -101,7 +101,7 @@ func TestGoldenHash(t *testing.T) {
 func fuzzDialect(f *testing.F, d cron.Dialect) {
 	for _, expr := range []string{
 		"*/5 9-17 1,15 JAN-MAR mon", "H(0-7)/2 H L-3W * +5#2", "TZ=Europe/Berlin 0 30 2 ? * 6L 2026-2030", "@every 1h", "TZ=",
-		"cron(0 12 LW * ? *)", "rate(5 minutes)", "DIALECT=quartz GAP=end FOLD=both ANCHOR=2026-01-01T00:00:00Z HASH=1 CRON_TZ=+01:00 0 0 0 * * ?",
+		"TZ=UTC\n# note\nH/5 H(0-2) * * 1-7", "at(2027-03-01T09:00:00)", "0 0/0 /2 31W * SUN-SUN", "cron(0 12 LW * ? *)", "rate(5 minutes)", "DIALECT=quartz GAP=end FOLD=both ANCHOR=2026-01-01T00:00:00Z HASH=1 CRON_TZ=+01:00 0 0 0 * * ?",
 	} {
 		f.Add(expr)
 	}
@@ -117,7 +117,7 @@ func fuzzDialect(f *testing.F, d cron.Dialect) {
 			return
 		}
 		roundTrip(t, s)
-		for _, w := range s.Warnings() {
+		for _, w := range append(s.Warnings(), s.Notes()...) {
 			if w.Offset > len(expr) {
 				t.Fatalf("got %#v", w)
 			}
@@ -133,3 +133,5 @@ func FuzzStandard(f *testing.F)    { fuzzDialect(f, cron.Standard) }
 func FuzzKubernetes(f *testing.F)  { fuzzDialect(f, cron.Kubernetes) }
 func FuzzQuartz(f *testing.F)      { fuzzDialect(f, cron.Quartz) }
 func FuzzEventBridge(f *testing.F) { fuzzDialect(f, cron.EventBridge) }
+func FuzzSpring(f *testing.F)      { fuzzDialect(f, cron.Spring) }
+func FuzzJenkins(f *testing.F)     { fuzzDialect(f, cron.Jenkins) }

@@ -1,8 +1,10 @@
 package integration
 
 import (
+	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -94,8 +96,10 @@ func TestRobfigWithASeries(t *testing.T) {
 
 type ourCron struct{ *cron.Schedule }
 
-func (c *ourCron) IsValid(expr string, loc *time.Location, _ time.Time) (err error) {
-	c.Schedule, err = cron.Parse(expr, cron.WithLocation(loc))
+func (c *ourCron) IsValid(expr string, loc *time.Location, now time.Time) (err error) {
+	if c.Schedule, err = cron.Parse(expr, cron.WithLocation(loc)); err == nil && c.Next(now).IsZero() {
+		return gocron.ErrCronJobInvalid
+	}
 	return err
 }
 
@@ -110,10 +114,31 @@ func TestGocron(t *testing.T) {
 	})
 }
 
+func TestGocronsLimits(t *testing.T) {
+	for _, tt := range []struct {
+		expr  string
+		lasts time.Duration
+		runs  int32 // the schedule has 4, 20 and 0
+	}{{"30 * * * *", 4 * time.Hour, 3}, {"@every 500ms", 10*time.Second + time.Millisecond, 10}, {"0 0 30 2 *", time.Hour, 0}} {
+		synctest.Test(t, func(t *testing.T) {
+			time.Sleep(time.Until(time.Date(2026, 10, 25, 1, 0, 0, 0, berlin)))
+			var runs atomic.Int32
+			s := must(gocron.NewScheduler(gocron.WithLocation(berlin)))
+			_, err := s.NewJob(gocron.CronJob(tt.expr, false), gocron.NewTask(func() { runs.Add(1) }), gocron.WithCronImplementation(new(ourCron)))
+			s.Start()
+			time.Sleep(tt.lasts)
+			if check(t, s.Shutdown()); errors.Is(err, gocron.ErrCronJobInvalid) != (tt.runs == 0) || runs.Load() != tt.runs {
+				t.Errorf("%s: %d runs, %v", tt.expr, runs.Load(), err)
+			}
+		})
+	}
+}
+
 // The README's comparison rests on these.
 func TestWhereRobfigsSearchGoesWrong(t *testing.T) {
 	for _, tt := range []struct{ expr, zone, ref, theirs, ours string }{
 		{"0 12 * * SAT", "America/Santiago", "2023-09-02 13:00:00", "Sun 2023-09-03", "Sat 2023-09-09"},
+		{"0 9 * * *", "Australia/Lord_Howe", "2023-09-30 09:00:00", "Mon 2023-10-02", "Sun 2023-10-01"},
 		{"0 0 29 2 *", "UTC", "2096-03-01 00:00:00", "Mon 0001-01-01", "Fri 2104-02-29"},
 	} {
 		const layout = "Mon 2006-01-02"

@@ -183,11 +183,12 @@ func (r *recur) describeDays() (text string, picked bool) {
 	case weekdays != "":
 		conditions = append(conditions, weekdays)
 	}
-	if conditions != nil {
-		text = "on " + strings.Join(conditions, ", if that is ")
-	}
-	if len(conditions) > 1 {
-		text += ","
+	for i, condition := range conditions {
+		if i == 0 {
+			text = "on " + condition
+		} else {
+			text += english.IfThatIs(condition) + ","
+		}
 	}
 	if r.has(byWeekNo) {
 		text += " in the " + describePositions(r.by[byWeekNo]) + " week of the year"

@@ -131,7 +131,7 @@ func TestDescribe(t *testing.T) {
 		{"FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1;BYHOUR=17", "At 17:00 on the last weekday of the month"},
 		{"FREQ=MONTHLY;BYMONTHDAY=28,29,30;BYSETPOS=-1", "At 00:00 on the 28th through 30th of the month, only the last of these in each month"},
 		{"FREQ=YEARLY;BYMONTH=11;BYDAY=4TH", "At 00:00 on the fourth Thursday of November"},
-		{"FREQ=MONTHLY;BYDAY=FR;BYMONTHDAY=13", "At 00:00 on the 13th of the month, if that is Friday"},
+		{"FREQ=MONTHLY;BYDAY=FR;BYMONTHDAY=13", "At 00:00 on the 13th of the month, if that is a Friday"},
 		{"FREQ=YEARLY;BYWEEKNO=20;BYDAY=MO;WKST=SU", "At 00:00 on Monday in the 20th week of the year, with weeks starting on Sunday"},
 		{"FREQ=HOURLY;BYMINUTE=0,30 RDATE:20260105T091500Z", "Every 30 minutes; and on 5 January 2026 at 09:15 UTC"},
 	} {

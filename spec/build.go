@@ -99,7 +99,7 @@ func (b *builder) parse(at place, text string) (expression.Schedule, error) {
 	if err != nil {
 		return nil, at.fault(err)
 	}
-	b.expressions = append(b.expressions, placed{at, e})
+	b.expressions = append(b.expressions, placed{at, e, text})
 	return e, nil
 }
 

@@ -36,6 +36,7 @@ type Schedule struct {
 type placed struct {
 	place
 	expression.Schedule
+	text string
 }
 
 // filter applies all that follows the offset.
@@ -102,7 +103,7 @@ func (s *Schedule) Except() window.Set { return s.built().except.set }
 // may take a second or two.
 func (s *Schedule) Warnings() []string {
 	s = s.built()
-	warnings := append(s.about(expression.Warnings), s.warnings...)
+	warnings := append(s.about(func(e placed) []string { return expression.Warnings(e.Schedule) }), s.warnings...)
 	if s.roll != "" && s.except.phrases == nil {
 		warnings = append(warnings, "roll: has no effect, as there are no except windows")
 	}
@@ -113,9 +114,14 @@ func (s *Schedule) Warnings() []string {
 	return warnings
 }
 
-func (s *Schedule) about(messages func(expression.Schedule) []string) (all []string) {
+// Notes returns the notes on its cron expressions, each with its place.
+func (s *Schedule) Notes() []string {
+	return s.built().about(func(e placed) []string { return expression.Notes(e.Schedule, e.text) })
+}
+
+func (s *Schedule) about(messages func(placed) []string) (all []string) {
 	for _, e := range s.expressions {
-		for _, message := range messages(e.Schedule) {
+		for _, message := range messages(e) {
 			all = append(all, string(e.place)+": "+message)
 		}
 	}

@@ -16,9 +16,12 @@ import (
 
 const usage = `intervalok: cron schedules and retry backoff
 
+An EXPR is a cron expression or a recurrence rule. --spec FILE may stand for it.
+
 Usage:
   intervalok next EXPR [flags]          the coming occurrences
   intervalok prev EXPR [flags]          the past occurrences
+  intervalok check [EXPR...] [flags]    what may surprise in them, for CI and code review
   intervalok backoff POLICY [flags]     the delays of a retry policy
   intervalok run [flags] -- COMMAND...  run a command with retries, once or on a schedule
   intervalok --version
@@ -27,6 +30,7 @@ Examples:
   intervalok next '30 2 * * MON-FRI' --tz Europe/Berlin
   intervalok prev 'cron(0 12 L * ? *)' --dialect eventbridge -n 3 --json
   intervalok next 'DTSTART:20260105T090000 RRULE:FREQ=WEEKLY;INTERVAL=2'
+  intervalok check --dialect kubernetes --tz Europe/Berlin < schedules.txt
   intervalok backoff 'full base=500ms cap=1m' --seed 1
   intervalok run --attempts 5 -- curl -fsS localhost:8080/health
   intervalok run --cron '30 2 * * *' --retry 'equal base=1m' --state backup.json -- ./backup.sh
@@ -73,6 +77,8 @@ func dispatch(args []string) error {
 	switch name := strings.ToLower(args[0]); name {
 	case "next", "prev":
 		return occurrences(name, args[1:])
+	case "check":
+		return checkSchedules(args[1:])
 	case "backoff":
 		return delays(args[1:])
 	case "run":
@@ -86,7 +92,7 @@ func dispatch(args []string) error {
 		}
 		fmt.Fprintln(stdout, "intervalok", version)
 	default:
-		return fmt.Errorf("unknown command %q: must be next, prev, backoff or run", args[0])
+		return fmt.Errorf("unknown command %q: must be next, prev, check, backoff or run", args[0])
 	}
 	return nil
 }

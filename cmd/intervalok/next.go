@@ -7,10 +7,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // A report is what next and prev print, and the shape of their JSON.
@@ -78,31 +75,6 @@ func occurrences(name string, args []string) error {
 		return r.printJSON()
 	}
 	return r.print(ref, n)
-}
-
-// clockNote says what a gap or fold in loc has to do with the occurrence t,
-// whose neighbour in the table is last.
-func clockNote(s intervalok.Series, loc *time.Location, last, t time.Time) string {
-	clock, ok := search.WallClocks.Of(s)
-	if !ok {
-		return ""
-	}
-	if r := zone.Read(loc, civil.Of(t.In(loc))); r.Passes == 2 {
-		if t.Unix() == r.First {
-			return "fold: first of two passes"
-		}
-		return "fold: second of two passes"
-	}
-	from, to := last, t
-	if t.Before(last) {
-		from, to = t.Add(-1), last.Add(-1)
-	}
-	for _, change := range clock.Changes(from, to) {
-		if change.Effect != search.Doubled {
-			return "gap: the clocks skip " + civil.Time(change.Wall).Format("2006-01-02 15:04")
-		}
-	}
-	return ""
 }
 
 func (r report) printJSON() error {

@@ -20,6 +20,7 @@ type source struct {
 	description string
 	zone        *time.Location // nil if it has none of its own
 	warnings    []string
+	notes       func() []string
 	blackout    window.Set
 	idleFlags   []string // a warning for each flag that had no say in it
 }
@@ -53,6 +54,7 @@ func (f *sourceFlags) fromText(text string) (source, error) {
 		return source{}, err
 	}
 	s := source{series: e, text: e.String(), description: e.Describe(), zone: e.Location(), warnings: expression.Warnings(e)}
+	s.notes = func() []string { return expression.Notes(e, text) }
 	if _, isCron := e.(*cron.Schedule); !isCron {
 		s.idleFlags = f.noEffect("on a rule", "dialect", "hash-key")
 	} else if !strings.Contains(s.text, "HASH=") {
@@ -68,7 +70,7 @@ func (f *sourceFlags) fromSpec() (source, error) {
 	}
 	text, err := json.Marshal(data)
 	s := source{
-		series: built, text: string(text), description: built.Describe(), zone: built.Location(), warnings: built.Warnings(),
+		series: built, text: string(text), description: built.Describe(), zone: built.Location(), warnings: built.Warnings(), notes: built.Notes,
 		idleFlags: f.noEffect("on a spec, which has a key for it", "dialect", "hash-key"),
 	}
 	if strings.TrimSpace(data.Roll) == "" { // a roll's windows say when a run is, and not when work must rest

@@ -10,6 +10,7 @@ import (
 type Calendar struct {
 	Second, Minute, Hour uint64
 	Days                 Days
+	LastDay              uint32 // after which nothing matches; Prepare turns 0 into the last there is
 
 	opening, ending uint32 // a day's first and last matching second
 	step            uint16 // between its matches, if that never varies and is short enough to fit; else 0
@@ -26,6 +27,9 @@ func (c *Calendar) Prepare() {
 	}
 	if d.Either && (d.Day == AllDays || d.Weekday == AllWeekdays) {
 		d.Either, d.Day, d.Weekday = false, AllDays, AllWeekdays
+	}
+	if c.LastDay == 0 {
+		c.LastDay = LastDay
 	}
 	c.weekly = d.Day == AllDays && d.Month == AllMonths && d.Weekday != 0 && d.Rare == nil
 	c.daily = c.weekly && d.Weekday == AllWeekdays
@@ -86,7 +90,7 @@ func (c *Calendar) Next(civil int64) int64 {
 		day = c.Days.nextInYears(day)
 	}
 	switch {
-	case day > LastDay:
+	case day > uint(c.LastDay):
 		return Forever
 	case day != today || second <= uint(c.opening):
 		return JoinDay(day, uint(c.opening))
@@ -115,7 +119,7 @@ func (c *Calendar) Prev(civil int64) int64 {
 	if civil < First+int64(c.opening) {
 		return -Forever
 	}
-	today, second := SplitDay(min(civil, Last))
+	today, second := SplitDay(min(civil, c.end()-1))
 	day := today
 	if second < uint(c.opening) {
 		day--
@@ -154,12 +158,16 @@ func (c *Calendar) prevClock(second uint) uint {
 	return Clock(Highest(c.Hour&Below(h)), Highest(c.Minute), Highest(c.Second))
 }
 
+func (c *Calendar) end() int64 { return JoinDay(uint(c.LastDay)+1, 0) }
+
 // OnDay reports whether a day has matches.
-func (c *Calendar) OnDay(day uint) bool { return day <= LastDay && c.Days.count(day, day+1) > 0 }
+func (c *Calendar) OnDay(day uint) bool {
+	return day <= uint(c.LastDay) && c.Days.count(day, day+1) > 0
+}
 
 // Count returns the number of matches in [from, to).
 func (c *Calendar) Count(from, to int64) int64 {
-	from, to = max(from, First), min(to, Last+1)
+	from, to = max(from, First), min(to, c.end())
 	if from >= to {
 		return 0
 	}

@@ -28,6 +28,9 @@ type RareRules struct {
 	Nth            uint64   // bit 7k+w: weekday w in the month's week k
 	Last           uint8    // bit w: the month's last weekday w
 	Years          []uint16 // sorted; nil for every year
+
+	// NotFromLastSunday has Nearest give nothing for a Sunday that ends its month.
+	NotFromLastSunday bool
 }
 
 // in returns the matching days of a month, with bit 0 for the first. It leaves
@@ -54,7 +57,11 @@ func (s *Days) join(m *Month, byDate, byWeekday uint64) uint64 {
 
 func (r *RareRules) byDate(m *Month) uint64 {
 	days, length := m.FromEnd(r.FromEnd), uint(m.Length)
-	for near := (uint64(r.Nearest) | m.FromEnd(r.NearestFromEnd)) & Below(length); near != 0; near &= near - 1 {
+	dates := uint64(r.Nearest)
+	if r.NotFromLastSunday && (uint(m.Weekday)+length-1)%7 == 0 {
+		dates &= Below(length - 1)
+	}
+	for near := (dates | m.FromEnd(r.NearestFromEnd)) & Below(length); near != 0; near &= near - 1 {
 		d := Lowest(near)
 		switch weekday := (uint(m.Weekday) + d) % 7; {
 		case weekday == 6 && d == 0: // Friday is in the month before

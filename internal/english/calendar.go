@@ -55,6 +55,14 @@ func DayNames(set uint32) []string {
 	return parts
 }
 
+// IfThatIs adds days as a further condition: ", if that is a Monday or Friday".
+func IfThatIs(days string) string {
+	if !strings.HasPrefix(days, "the ") {
+		days = "a " + days
+	}
+	return ", if that is " + strings.ReplaceAll(days, " and ", " or ")
+}
+
 // Position returns "first" for 1, "last" for -1 and "second-to-last" for -2.
 func Position(n int) string {
 	switch {
@@ -112,7 +120,7 @@ func Sentence(phrases ...string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-var commas = strings.NewReplacer(", ,", ",", " ,", ",")
+var commas = strings.NewReplacer(",, ,", ",", ",,", ",", ", ,", ",", " ,", ",")
 
 // Clause makes a sentence fit inside another.
 func Clause(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }

@@ -33,7 +33,7 @@ func Times(hours, minutes, seconds uint64, everyDay bool) (text string, listed b
 	if text, ok := t.hourly(); ok {
 		return text, false
 	}
-	if len(t.inHour) == 1 || len(t.inHour)*len(t.hours) <= longestList && len(t.hours) < 24 {
+	if len(t.inHour)*len(t.hours) <= longestList {
 		var all []string
 		for _, h := range t.hours {
 			for _, second := range t.inHour {
@@ -87,13 +87,11 @@ func (t *times) hourly() (string, bool) {
 		return "at " + Seconds(t.inHour[0]) + " past every hour", true
 	case step > 0:
 		return Every(step, "hour") + " " + t.windows([][]int{t.hours}), true
-	case len(t.runs) == 1 || len(t.runs) <= mostWindows && len(t.hours) > longestList && !slices.ContainsFunc(t.runs, isSingle):
+	case len(t.runs) == 1 || len(t.runs) <= mostWindows && len(t.hours) > longestList && len(t.runs[0]) > 1:
 		return "every hour " + t.windows(t.runs), true
 	}
 	return "", false
 }
-
-func isSingle(run []int) bool { return len(run) == 1 }
 
 // steady describes times that are evenly spaced within an hour.
 func (t *times) steady() (string, bool) {
@@ -148,7 +146,7 @@ func within(unit string, values []int) string {
 	switch step := Step(values); {
 	case values[0] == 0 && step*len(values) == 60:
 		return Every(step, unit)
-	case step > 0 && len(values) > 4:
+	case step > 1 && len(values) > 4:
 		return fmt.Sprintf("%s from %s %d through %d", Every(step, unit), unit, values[0], values[len(values)-1])
 	}
 	return "at " + Numbered(unit, values)

@@ -4,6 +4,7 @@ package expression
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +49,18 @@ func Warnings(s Schedule) (warnings []string) {
 		return []string{"the rule never fires: no date and time matches all of its parts"}
 	}
 	return nil
+}
+
+// Notes returns advice on s, which was read from text. It passes over a zone
+// that does nothing, if that was meant for all expressions alike.
+func Notes(s Schedule, text string) []string {
+	c, ok := s.(*cron.Schedule)
+	if !ok {
+		return nil
+	}
+	return messages(slices.DeleteFunc(c.Notes(), func(note cron.Warning) bool {
+		return note.Field == "zone" && !strings.Contains(strings.ToUpper(text), "TZ=")
+	}))
 }
 
 func messages(warnings []cron.Warning) (texts []string) {

@@ -2,6 +2,7 @@
 package tzname
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -41,8 +42,14 @@ func Load(name string) (*time.Location, error) {
 			return loc, nil
 		}
 	}
+	if m := signedUTC.FindStringSubmatch(key); m != nil {
+		return nil, fmt.Errorf("its sign is ambiguous, as POSIX reads it the opposite way to most people: "+
+			"write +%02[1]s:%[2]s for ahead of UTC or -%02[1]s:%[2]s for behind, or better a name such as Asia/Tokyo", m[1], cmp.Or(m[2], "00"))
+	}
 	return nil, ErrUnknown
 }
+
+var signedUTC = regexp.MustCompile(`^(?:utc|gmt)[+-](\d\d?):?(\d\d)?$`)
 
 func loadOffset(name string) (*time.Location, error) {
 	for _, layout := range []string{"-07:00", "-07:00:00"} {

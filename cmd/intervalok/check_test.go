@@ -1,0 +1,59 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestCheck(t *testing.T) {
+	for _, tt := range []struct {
+		args, stdin, want string // the arguments are separated by |
+		code              int
+	}{
+		{"30 2 * * *|--dialect|kubernetes", "", `^30 2 \* \* \*\n  At 02:30 every day \(Europe/Berlin\)\n` +
+			"  skipped: 2026-03-29 02:30, as the clocks go forward on 29 March\n  doubled: 2026-10-25 02:30, as the clocks go back on 25 October\n", 1},
+		{"0,30 2 * * *", "", `moved: 2026-03-29 02:00 and 02:30 to 03:00 CEST.*\n$`, 0},
+		{"FREQ=DAILY;BYHOUR=2;BYMINUTE=30", "", `moved: 2026-03-29 02:30 to 03:30 CEST.*\n$`, 0},
+		{"FREQ=DAILY;BYHOUR=2;UNTIL=20260328|FREQ=DAILY;BYHOUR=2 EXDATE:20260329|30 2 * * 1-6", "", `^(.*\n  At.*\n\n?){3}$`, 0},
+		{"* * * * *|15 0-23 * * *|--dialect|kubernetes", "", `(?s)skipped: 2026-03-29 02:00 through 02:59 \(60 runs\).*doubled: 2026-10-25 02:15`, 0},
+		{"H H(2-2) * * *|--dialect|jenkins|--hash-key|job", "", "skipped", 1},
+		{"@every 1h|--strict", "", `^@every 1h\n  Every hour\n$`, 0},
+		{"0 0 13 * 5", "", "warning: day-of-week", 1},
+		{"0 9 31 * *", "", "note: day-of-month", 0},
+		{"0 9 31 * *|--strict", "", "note: day-of-month", 1},
+		{"", "\ufeff# jobs\r\n61 * * * *\r\r\t0 0 13 * 5 \r\n@daily\x1b", `(?s)^line 2: 61.*error: cron: minute.*line 4: 0 0 13.*warning.*line 5: @daily\\x1b\n.*2 of 3 inputs`, 2},
+		{"-", "@daily", "^line 1: @daily", 0},
+		{"", "\n", "nothing to check", 2},
+		{"0|9|a.txt|b.txt|1", "", "in quotes", 2},
+		{"--spec|-", `{"at":["0 30 2 * * ?"],"dialect":"quartz","zone":"America/New_York"}`, "skipped: 2026-03-08 02:30", 1},
+		{"--spec|-", `{"at":["0 30 2 31 * ?","0 30 2 * * ?"],"dialect":"quartz","zone":"America/New_York","except":[{"dates":["2026-03-08"]}]}`, `note: at\[0\]: day-of-month.*\n$`, 0},
+		{"--spec|-", `{"at":[]}`, "error: .*at: is missing", 2},
+	} {
+		cmd := program(t, "", strings.FieldsFunc("check|--tz|Europe/Berlin|--from|2026-01-01|"+tt.args, func(r rune) bool { return r == '|' })...)
+		cmd.Stdin = strings.NewReader(tt.stdin)
+		if out, errs, code := finish(t, cmd); code != tt.code || !regexp.MustCompile(tt.want).MatchString(out+errs) {
+			t.Errorf("%s: exit %d\n%s%s", tt.args, code, out, errs)
+		}
+	}
+}
+
+func TestCheckJSON(t *testing.T) {
+	out, _, code := finish(t, program(t, "", "check", "--json", "--from", "2026-01-01", "GAP=skip TZ=Europe/Berlin 30 2 * * *", "nonsense", "*/7 * * * *"))
+	var got []struct {
+		OK           bool
+		Error        string
+		Notes        []string
+		ClockChanges []struct {
+			Effect, Date string
+			Times        []string
+			Fixed        bool
+		} `json:"clock_changes"`
+	}
+	check(t, json.Unmarshal([]byte(out), &got))
+	if code != 2 || len(got) != 3 || fmt.Sprint(got[0]) != "{false  [] [{skipped 2026-03-29 [02:30] true}]}" || got[1].Error == "" || !got[2].OK || len(got[2].Notes) != 1 {
+		t.Errorf("exit %d\n%s", code, out)
+	}
+}

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/zone"
+)
+
+// A clockChange is the runs of one day on which a gap or fold has the same effect.
+type clockChange []search.Change
+
+// clockChanges returns those of the 12 months from a time on.
+func clockChanges(s intervalok.Series, from time.Time) (all []clockChange) {
+	clock, ok := search.WallClocks.Of(s)
+	if !ok {
+		return nil
+	}
+	for changes := clock.Changes(from.Add(-1), from.AddDate(1, 0, 0).Add(-1)); len(changes) > 0; {
+		n := slices.IndexFunc(changes, func(c search.Change) bool {
+			return c.Effect != changes[0].Effect || civil.Midnight(c.Wall) != civil.Midnight(changes[0].Wall)
+		})
+		if n < 0 {
+			n = len(changes)
+		}
+		all, changes = append(all, changes[:n]), changes[n:]
+	}
+	return all
+}
+
+func (c clockChange) fixed() bool {
+	return slices.ContainsFunc(c, func(run search.Change) bool { return run.Fixed })
+}
+
+// harmful reports whether a set time of day runs other than once. A steady
+// rhythm is meant to follow elapsed time.
+func (c clockChange) harmful() bool { return c.fixed() && c[0].Effect != search.Moved }
+
+func timeOfDay(run search.Change) string {
+	if run.Wall%60 != 0 {
+		return civil.Time(run.Wall).Format(time.TimeOnly)
+	}
+	return civil.Time(run.Wall).Format("15:04")
+}
+
+func (c clockChange) times() []string {
+	times := make([]string, len(c))
+	for i, run := range c {
+		times[i] = timeOfDay(run)
+	}
+	return times
+}
+
+func (c clockChange) String() string {
+	const longestList = 12
+	day := civil.Time(c[0].Wall)
+	text := fmt.Sprintf("%s through %s (%d runs)", timeOfDay(c[0]), timeOfDay(c[len(c)-1]), len(c))
+	if len(c) <= longestList {
+		text = english.List(c.times())
+	}
+	text = day.Format("2006-01-02 ") + text
+	switch first, last := c[0].At, c[len(c)-1].At; {
+	case c[0].Effect == search.Doubled:
+		return text + ", as the clocks go back on " + day.Format("2 January")
+	case c[0].Effect == search.Moved && first.Equal(last):
+		text += first.Format(" to 15:04 MST")
+	case c[0].Effect == search.Moved:
+		text += first.Format(" to 15:04") + last.Format(" through 15:04 MST")
+	}
+	return text + ", as the clocks go forward on " + day.Format("2 January")
+}
+
+func (c clockChange) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Effect search.Effect `json:"effect"`
+		Date   string        `json:"date"`
+		Times  []string      `json:"times"`
+		Fixed  bool          `json:"fixed"`
+	}{c[0].Effect, civil.Time(c[0].Wall).Format(time.DateOnly), c.times(), c.fixed()})
+}
+
+// clockNote says what a gap or fold in loc has to do with the occurrence t,
+// whose neighbour in the table is last.
+func clockNote(s intervalok.Series, loc *time.Location, last, t time.Time) string {
+	clock, ok := search.WallClocks.Of(s)
+	if !ok {
+		return ""
+	}
+	if r := zone.Read(loc, civil.Of(t.In(loc))); r.Passes == 2 {
+		if t.Unix() == r.First {
+			return "fold: first of two passes"
+		}
+		return "fold: second of two passes"
+	}
+	from, to := last, t
+	if t.Before(last) {
+		from, to = t.Add(-1), last.Add(-1)
+	}
+	for _, change := range clock.Changes(from, to) {
+		if change.Effect != search.Doubled {
+			return "gap: the clocks skip " + civil.Time(change.Wall).Format("2006-01-02 15:04")
+		}
+	}
+	return ""
+}
