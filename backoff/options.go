@@ -75,6 +75,9 @@ func WithSource(src rand.Source) Option { return func(s *settings) { s.source = 
 // WithResetAfter starts the curve again when a failure comes more than d after
 // the last retry was due, as when a connection has been healthy for a while.
 // The default, 0, never does.
+//
+// It restarts only the curve. The limits of retry.Do, on attempts and on elapsed
+// time, run on: a reconnect loop should lift them, or call [BackoffInterval.Sleep].
 func WithResetAfter(d time.Duration) Option { return func(s *settings) { s.resetAfter = d } }
 
 // A settingError names a bad value and says what would be right.

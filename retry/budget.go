@@ -25,6 +25,9 @@ type Budget struct {
 
 // NewBudget returns a budget of 1 to a billion tokens, in which a success earns
 // ratio tokens, at least a millionth. NewBudget(10, 0.1) is a usual choice.
+//
+// With 1 or 2 tokens it never allows a retry: the first failure already leaves
+// no more than half. That is gRPC's rule.
 func NewBudget(tokens int, ratio float64) *Budget { return &Budget{tokens: tokens, ratio: ratio} }
 
 func (b *Budget) check() error {

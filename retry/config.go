@@ -76,8 +76,9 @@ type Policy int
 // The policies, with their names in text.
 const (
 	// PolicyTemporary, "temporary", retries an error that is marked transient,
-	// or has Temporary() or Timeout() true anywhere in its chain. In [Wait], an
-	// error passed to Repeat counts as transient.
+	// has Temporary() or Timeout() true anywhere in its chain, or is a refused
+	// or lost connection, a broken pipe or a response that was cut short. In
+	// [Wait], an error passed to Repeat counts as transient.
 	PolicyTemporary Policy = iota
 	// PolicyAll, "all", retries every error.
 	PolicyAll

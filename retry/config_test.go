@@ -1,14 +1,19 @@
 package retry_test
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"net"
+	"net/url"
 	"os"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -49,6 +54,15 @@ func TestConfigPolicy(t *testing.T) {
 		{retry.Config{}, errBoom, false},
 		{retry.Config{}, errors.Join(errBoom, buried), true},
 		{retry.Config{}, &net.DNSError{IsTemporary: true}, true},
+		{retry.Config{}, &net.OpError{Op: "dial", Err: os.NewSyscallError("connect", syscall.ECONNREFUSED)}, true},
+		{retry.Config{}, &net.OpError{Op: "read", Err: os.NewSyscallError("read", syscall.ECONNRESET)}, true},
+		{retry.Config{}, fmt.Errorf("send: %w", syscall.EPIPE), true},
+		{retry.Config{}, fmt.Errorf("decode: %w", io.ErrUnexpectedEOF), true},
+		{retry.Config{}, &url.Error{Op: "Get", Err: io.EOF}, true},
+		{retry.Config{}, io.EOF, false},
+		{retry.Config{}, syscall.ENOENT, false},
+		{retry.Config{}, &url.Error{Op: "Get", Err: &net.OpError{Op: "dial", Err: &net.DNSError{IsNotFound: true}}}, false},
+		{retry.Config{}, &url.Error{Op: "Get", Err: &tls.CertificateVerificationError{Err: x509.UnknownAuthorityError{}}}, false},
 		{retry.Config{}, retry.After(errBoom, 0), true},
 		{retry.Config{Policy: retry.PolicyAll}, errBoom, true},
 		{retry.Config{Policy: retry.PolicyNone}, buried, false},

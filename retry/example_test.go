@@ -87,6 +87,27 @@ func ExampleNewBudget() {
 	// retry: stopped after 1 attempt (the retry budget is spent): down
 }
 
+// A loop that keeps a connection up has no limit on attempts, as one that has
+// lasted for days is still an attempt.
+func ExampleDo_reconnect() {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	serve := func(ctx context.Context) error {
+		if retry.Attempt(ctx) == 12 {
+			cancel()
+		}
+		return errors.New("connection lost")
+	}
+	policy, err := backoff.ParsePolicy("full base=1us cap=1ms reset-after=1m")
+	if err != nil {
+		panic(err)
+	}
+
+	err = retry.Do(ctx, serve, retry.WithPolicy(policy), retry.WithMaxAttempts(retry.Unlimited))
+	fmt.Println(err)
+	// Output: retry: stopped after 12 attempts (context canceled): connection lost
+}
+
 func ExampleWaitAsync() {
 	done := retry.WaitAsync(context.Background(), func(ctx context.Context) (bool, error) {
 		return retry.Attempt(ctx) == 3, nil

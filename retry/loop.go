@@ -68,10 +68,16 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 	if cause = contextError(ctx); cause != nil {
 		return 0, cause
 	}
-	if delay, cause = l.plan(ctx, err, timedOut); cause == nil && l.notify != nil {
+	if delay, cause = l.plan(ctx, err, timedOut); cause != nil {
+		return delay, cause
+	}
+	if held, ok := err.(*attempt.Holding); ok { //nolint:errorlint // A wrapped one is an inner loop's.
+		held.Release()
+	}
+	if l.notify != nil {
 		l.notify(err, l.attempts, delay)
 	}
-	return delay, cause
+	return delay, nil
 }
 
 func (l *loop) try(ctx context.Context, work workFunc) (done, timedOut bool, err error) {

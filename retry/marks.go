@@ -1,6 +1,11 @@
 package retry
 
-import "time"
+import (
+	"time"
+
+	"github.com/intervalok/intervalok/internal/errtree"
+	"github.com/intervalok/intervalok/internal/neterr"
+)
 
 type markKind int
 
@@ -59,8 +64,8 @@ func IsUser(err error) bool { return hasMark(err, user) }
 
 // Hint returns the longest wait that [After] put in err, if there is one.
 func Hint(err error) (d time.Duration, ok bool) {
-	walk(err, func(err error) {
-		if m, is := err.(*marked); is && m.kind == hinted { //nolint:errorlint // walk unwraps.
+	errtree.Walk(err, func(err error) {
+		if m, is := err.(*marked); is && m.kind == hinted { //nolint:errorlint // Walk unwraps.
 			d, ok = max(d, m.hint), true
 		}
 	})
@@ -68,36 +73,11 @@ func Hint(err error) (d time.Duration, ok bool) {
 }
 
 func hasMark(err error, kind markKind) (found bool) {
-	walk(err, func(err error) {
-		m, is := err.(*marked) //nolint:errorlint // walk unwraps.
+	errtree.Walk(err, func(err error) {
+		m, is := err.(*marked) //nolint:errorlint // Walk unwraps.
 		found = found || is && m.kind == kind
 	})
 	return found
 }
 
-func isTemporary(err error) bool {
-	found := IsTransient(err)
-	walk(err, func(err error) {
-		temporary, hasTemporary := err.(interface{ Temporary() bool })
-		timeout, hasTimeout := err.(interface{ Timeout() bool })
-		found = found || hasTemporary && temporary.Temporary() || hasTimeout && timeout.Timeout()
-	})
-	return found
-}
-
-// walk visits every error in err's tree. errors.As would stop at the first of
-// a type, which may say no where a deeper one says yes.
-func walk(err error, visit func(error)) {
-	if err == nil {
-		return
-	}
-	visit(err)
-	switch err := err.(type) { //nolint:errorlint // This is the unwrapping.
-	case interface{ Unwrap() error }:
-		walk(err.Unwrap(), visit)
-	case interface{ Unwrap() []error }:
-		for _, inner := range err.Unwrap() {
-			walk(inner, visit)
-		}
-	}
-}
+func isTemporary(err error) bool { return IsTransient(err) || neterr.Temporary(err) }

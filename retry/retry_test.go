@@ -353,3 +353,22 @@ func TestAHintAboveTheMaximumIsNotWaitedOut(t *testing.T) {
 		}
 	})
 }
+
+func TestTheSmallestBudgetThatAllowsARetry(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for tokens, calls := range map[int]int{1: 1, 2: 1, 3: 2} {
+			failing(t.Context(), errBoom, everySecond, retry.WithBudget(retry.NewBudget(tokens, 1))).expect(t, calls, time.Duration(calls-1)*time.Second, retry.ErrBudget)
+		}
+	})
+}
+
+func TestResetAfterRestartsTheCurveButNotTheLimits(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var delays []time.Duration
+		err := retry.Do(t.Context(), func(context.Context) error { time.Sleep(time.Hour); return errBoom },
+			policy(t, "none base=1s reset-after=1m"), retry.WithNotify(func(_ error, _ int, d time.Duration) { delays = append(delays, d) }))
+		if !errors.Is(err, retry.ErrExhausted) || !slices.Equal(delays, slices.Repeat([]time.Duration{time.Second}, 9)) {
+			t.Errorf("%v after %v", err, delays)
+		}
+	})
+}

@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/jitter"
 )
@@ -15,7 +17,7 @@ import (
 func delays(args []string) error {
 	c := newCommand("backoff", "POLICY [flags]", "'equal base=500ms cap=1m multiplier=1.5' -n 15")
 	n := 10
-	c.rows(&n, "attempts")
+	c.rows(&n, "waits")
 	seed := c.Uint64("seed", 0, "show one sequence, drawn from this `number`")
 	operands, err := c.parseMixed(args)
 	if err != nil {
@@ -25,27 +27,54 @@ func delays(args []string) error {
 		return errors.New("no policy: try intervalok backoff 'full base=500ms cap=1m'")
 	}
 	p, err := backoff.ParsePolicy(strings.Join(operands, " "))
-	if err == nil {
-		p, err = p.With(backoff.WithSource(jitter.Seeded(*seed)))
-	}
 	if err != nil {
 		return err
 	}
+	// A source can't make a valid policy invalid.
+	shown, _ := p.With(backoff.WithSource(jitter.Seeded(*seed)))
+	p, _ = p.With(backoff.WithSource(jitter.Seeded(1)))
 
-	table := [][]string{{"attempt", "delay", "total", ""}}
+	table := [][]string{{"before attempt", "delay", "total", "median", "99th percentile", ""}}
 	_, longest := p.Range(n)
 	var totalLo, totalHi, drawn time.Duration
-	for attempt := 1; attempt <= n; attempt++ {
-		lo, hi := p.Range(attempt)
+	runs := newSample(p, n)
+	for wait := 1; wait <= n; wait++ {
+		lo, hi := p.Range(wait)
 		if c.given("seed") {
-			drawn = p.Delay(attempt, drawn)
+			drawn = shown.Delay(wait, drawn)
 			lo, hi = drawn, drawn
 		}
 		totalLo, totalHi = span.Add(totalLo, lo), span.Add(totalHi, hi)
-		table = append(table, []string{strconv.Itoa(attempt), between(lo, hi), between(totalLo, totalHi), bar(lo, hi, longest)})
+		median, p99 := runs.wait(wait)
+		table = append(table, []string{strconv.Itoa(wait + 1), between(lo, hi), between(totalLo, totalHi), span.Rough(median), span.Rough(p99), bar(lo, hi, longest)})
 	}
 	fmt.Fprintln(stdout, p)
-	return printTable(table)
+	err = printTable(table)
+	fmt.Fprintf(stdout, "\nAttempt 1 starts at once, so --attempts %[2]d has %[1]s.\nThe median and the 99th percentile are of the total, over %[3]d seeded runs.\n",
+		english.Quantity(n, "wait"), n+1, len(runs.totals))
+	return err
+}
+
+// A sample is many runs along a policy's curve, side by side.
+type sample struct {
+	policy         backoff.Policy
+	delays, totals []time.Duration
+}
+
+func newSample(p backoff.Policy, waits int) *sample {
+	runs := min(max(2_000_000/waits, 100), 20_000) // fewer for a long table, whose totals vary little
+	return &sample{p, make([]time.Duration, runs), make([]time.Duration, runs)}
+}
+
+// wait adds the delay after an attempt to every run, and sums up their totals.
+func (s *sample) wait(attempt int) (median, p99 time.Duration) {
+	for i := range s.totals {
+		s.delays[i] = s.policy.Delay(attempt, s.delays[i])
+		s.totals[i] = span.Add(s.totals[i], s.delays[i])
+	}
+	sorted := slices.Clone(s.totals)
+	slices.Sort(sorted)
+	return sorted[len(sorted)/2], sorted[len(sorted)*99/100]
 }
 
 func between(lo, hi time.Duration) string {

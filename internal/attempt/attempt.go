@@ -37,3 +37,14 @@ func With(ctx context.Context, n int) context.Context {
 	}
 	return context.WithValue(ctx, key{}, n)
 }
+
+// Holding is the error of an attempt that still holds something, such as a
+// response, which is wanted only if the attempt proves to be the last.
+type Holding struct {
+	Err error
+	// Release is called once the loop has decided to retry, before it waits.
+	Release func()
+}
+
+func (h *Holding) Error() string { return h.Err.Error() }
+func (h *Holding) Unwrap() error { return h.Err }

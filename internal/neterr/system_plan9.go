@@ -1,0 +1,4 @@
+package neterr
+
+// Plan 9 has no error numbers.
+var systemErrors []error

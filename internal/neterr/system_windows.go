@@ -1,0 +1,16 @@
+package neterr
+
+import "syscall"
+
+// Here, syscall.ECONNREFUSED and its kin are numbers that Go made up, and that
+// no socket returns. The real ones are named as in Microsoft's lists.
+var systemErrors = []error{
+	syscall.ECONNREFUSED, syscall.ECONNRESET, syscall.ECONNABORTED, syscall.EPIPE,
+	syscall.WSAECONNRESET, syscall.WSAECONNABORTED, syscall.ERROR_BROKEN_PIPE, syscall.ERROR_NETNAME_DELETED,
+	syscall.Errno(232),   // ERROR_NO_DATA, a pipe that is being closed
+	syscall.Errno(1225),  // ERROR_CONNECTION_REFUSED
+	syscall.Errno(10051), // WSAENETUNREACH
+	syscall.Errno(10052), // WSAENETRESET
+	syscall.Errno(10061), // WSAECONNREFUSED
+	syscall.Errno(10065), // WSAEHOSTUNREACH
+}

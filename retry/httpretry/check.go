@@ -1,0 +1,49 @@
+// Package httpretry retries HTTP requests. For most programs this is all:
+//
+//	client := &http.Client{Transport: &httpretry.Transport{}}
+//
+// Reach for [Check] inside an operation of your own for package retry, when
+// reading the body should be retried too.
+package httpretry
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/intervalok/intervalok/retry"
+)
+
+// A StatusError is a response with a status of 400 or above.
+type StatusError struct {
+	StatusCode int
+}
+
+// Error reads like "HTTP 503 Service Unavailable".
+func (e *StatusError) Error() string {
+	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.StatusCode, http.StatusText(e.StatusCode)))
+}
+
+// Check returns nil for a status below 400, and otherwise an error that holds
+// a [*StatusError]. These are transient, and carry any Retry-After as a hint:
+// 408, 429, all from 500 up but 501, and a 403 or 413 that has such a hint. The
+// rest are permanent.
+//
+// Check leaves the body to the caller, and doesn't know whether the request is
+// safe to repeat.
+func Check(resp *http.Response) error {
+	code := resp.StatusCode
+	if code < http.StatusBadRequest {
+		return nil
+	}
+	err := &StatusError{code}
+	transient := code == http.StatusRequestTimeout || code == http.StatusTooManyRequests ||
+		code >= http.StatusInternalServerError && code != http.StatusNotImplemented
+	switch d, hinted := retryAfter(resp.Header); {
+	case hinted && (transient || code == http.StatusForbidden || code == http.StatusRequestEntityTooLarge):
+		return retry.After(err, d)
+	case transient:
+		return retry.MarkTransient(err)
+	}
+	return retry.Permanent(err)
+}

@@ -1,0 +1,119 @@
+package httpretry_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/retry/httpretry"
+)
+
+// These run over a stub in a bubble, which fails if a goroutine outlives it.
+
+func TestEveryRequestBodyIsClosed(t *testing.T) {
+	errSpent := errors.New("the file is gone")
+	for name, tt := range map[string]struct {
+		opt       retry.Option
+		cancelled bool
+		copies    int
+		want      string
+	}{
+		"three attempts": {retry.WithMaxAttempts(3), false, 5, "connection reset"},
+		"GetBody fails":  {retry.WithMaxAttempts(3), false, 2, "the file is gone"},
+		"a bad option":   {retry.WithMaxAttempts(-5), false, 5, "MaxAttempts -5"},
+		"a dead context": {retry.WithMaxAttempts(3), true, 5, "canceled"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithCancel(t.Context())
+			defer cancel()
+			req, open, made := must(http.NewRequestWithContext(ctx, http.MethodPut, "http://stub", nil)), 0, 0
+			req.GetBody = func() (io.ReadCloser, error) {
+				if made++; made > tt.copies {
+					return nil, errSpent
+				}
+				open++
+				return watchedBody{strings.NewReader("x"), func() error { open--; return nil }}, nil
+			}
+			if req.Body = must(req.GetBody()); tt.cancelled {
+				cancel()
+			}
+			transport := &httpretry.Transport{Options: []retry.Option{tt.opt}, Base: roundTripFunc(func(req *http.Request) (*http.Response, error) {
+				req.Body.Close()
+				return nil, syscall.ECONNRESET
+			})}
+			if resp, err := transport.RoundTrip(req); resp != nil || !strings.Contains(fmt.Sprint(err), tt.want) || open != 0 || retry.IsPermanent(err) { //nolint:bodyclose // There is none.
+				t.Errorf("%s: %v, with %d open", name, err, open)
+			}
+		})
+	}
+}
+
+func TestAnAttemptsContextLivesUntilTheBodyIsClosed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var contexts []context.Context
+		transport := &httpretry.Transport{Options: []retry.Option{retry.WithAttemptTimeout(time.Hour)}, Base: roundTripFunc(func(req *http.Request) (*http.Response, error) {
+			contexts = append(contexts, req.Context())
+			return &http.Response{StatusCode: []int{429, 200}[retry.Attempt(req.Context())-1], Header: http.Header{"Retry-After": {"60"}}}, nil
+		})}
+		start := time.Now()
+		resp, err := transport.RoundTrip(must(http.NewRequestWithContext(context.Background(), http.MethodGet, "http://stub", nil)))
+		if err != nil || time.Since(start) < time.Minute || contexts[0].Err() == nil || contexts[1].Err() != nil {
+			t.Fatalf("after %v: %v, %v", time.Since(start), err, contexts)
+		}
+		if resp.Body.Close(); contexts[1].Err() == nil {
+			t.Error("the context outlives the body")
+		}
+	})
+}
+
+func firstSuccess() func() {
+	ok := &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}
+	transport := &httpretry.Transport{Base: roundTripFunc(func(*http.Request) (*http.Response, error) { return ok, nil })}
+	req := must(http.NewRequestWithContext(context.Background(), http.MethodGet, "http://stub", nil))
+	return func() {
+		if resp, err := transport.RoundTrip(req); err == nil {
+			resp.Body.Close()
+		}
+	}
+}
+
+func TestAFirstSuccessDoesNotAllocate(t *testing.T) {
+	if n := testing.AllocsPerRun(100, firstSuccess()); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func BenchmarkFirstSuccess(b *testing.B) {
+	for call := firstSuccess(); b.Loop(); {
+		call()
+	}
+}
+
+func ExampleTransport() {
+	calls := 0
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if calls++; calls == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	}))
+	defer server.Close()
+
+	client := &http.Client{Transport: &httpretry.Transport{}}
+
+	resp, err := client.Get(server.URL)
+	if err != nil {
+		panic(err)
+	}
+	defer resp.Body.Close()
+	fmt.Println(resp.Status)
+	// Output: 200 OK
+}
