@@ -1,9 +1,10 @@
-// Package intervalok puts cron schedules, retry backoff and fixed periods
-// behind one interface, [Series], which says how long it is until the next
-// occurrence and how long since the previous one.
+// Package intervalok puts cron schedules, calendars, retry backoff and fixed
+// periods behind one interface, [Series], which says how long it is until the
+// next occurrence and how long since the previous one.
 //
-// Reach for this package to query, combine or wait on a series. Packages cron
-// and backoff make series; retry and schedule run work on them.
+// Reach for this package to query, combine or wait on a series. Packages cron,
+// rrule, spec and backoff make series, window filters them, and retry and
+// schedule run work on them.
 //
 // Everything here works on the wall clock. A time's monotonic reading is
 // dropped, so one occurrence is Equal to itself from every reference. Times

@@ -179,6 +179,19 @@ func TestGoldenPolicies(t *testing.T) {
 	}
 }
 
+func TestAThirdOfLateDecorrelatedDelaysAreTheCap(t *testing.T) {
+	p, atCap := seeded("decorrelated base=250ms cap=30s"), 0
+	var d time.Duration
+	for attempt := range 100_000 {
+		if d = p.Delay(attempt, d); d == 30*time.Second {
+			atCap++
+		}
+	}
+	if atCap < 25_000 || atCap > 40_000 {
+		t.Errorf("%d of 100,000", atCap)
+	}
+}
+
 func TestDecorrelatedFuncGrows(t *testing.T) {
 	f := seeded("decorrelated base=10ms cap=1h").Func()
 	var total time.Duration

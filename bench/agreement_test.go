@@ -37,3 +37,14 @@ func TestPeersAgreeAwayFromTransitions(t *testing.T) {
 		}
 	}
 }
+
+func TestRRuleGoAgreesAwayFromTransitions(t *testing.T) {
+	for _, text := range rules {
+		ours, peer := ruleLibraries(text)
+		for _, ref := range append(ruleReferences(0, 1)[:50], ruleReferences(10, 12)[:8]...) {
+			if want := ours.Next(ref); !nearTransition(want) && !peer.next(ref).Equal(want) {
+				t.Errorf("%s after %v: got %v, and we give %v", text, ref, peer.next(ref), want)
+			}
+		}
+	}
+}

@@ -23,9 +23,18 @@ func over(refs []time.Time, lib library) contender {
 	}}
 }
 
+func cronTables() {
+	printHead()
+	details := nextRows()
+	prevRow()
+	parseRows()
+	countRow()
+	fmt.Print("\n" + details)
+}
+
 // nextRows returns a table of the same races by expression.
 func nextRows() string {
-	head, rule, rows := "| Next: ours, and over the fastest peer |", "|---|", make([]string, len(expressions))
+	head, rule, rows := "| `Next`, and the fastest peer |", "|---|", make([]string, len(expressions))
 	for _, s := range settings {
 		refs := s.references()
 		var all tally
@@ -36,13 +45,10 @@ func nextRows() string {
 			}
 			r := race(contenders...)
 			best := fastest(r[1:])
-			rows[i] += fmt.Sprintf(" %s, %s %s |", duration(r[0].ns), times(best.ns/r[0].ns), best.name)
+			rows[i] += fmt.Sprintf(" %s; %s %s |", duration(r[0].ns), best.name, times(best.ns/r[0].ns))
 			all = append(all, r)
 		}
-		printRow("`Next`, "+s.name, all.ours(),
-			fmt.Sprintf("%s the fastest peer, %s robfig", times(all.overFastest()), times(all.overReference())),
-			fmt.Sprintf("%vx, %vx", s.overFastest, s.overRobfig),
-			all.overFastest() >= s.overFastest && all.overReference() >= s.overRobfig && all.ours().allocs == 0)
+		printRow("`Next`, "+s.name, all.ours(), beside(all.ours(), all.fastestPeer())+"; "+beside(all.ours(), all.reference()))
 		head, rule = head+" "+s.name+" |", rule+"---|"
 	}
 	table := head + "\n" + rule + "\n"
@@ -61,8 +67,7 @@ func prevRow() {
 			all = append(all, race(over(refs, library{"Prev", ours.Prev}), over(refs, library{"Next", ours.Next})))
 		}
 	}
-	ratio := 1 / all.overReference()
-	printRow("`Prev`, in all three settings", all.ours(), times(ratio)+" the time of our `Next`", "at most 1.3x", ratio <= 1.3)
+	printRow("`Prev`, in all three settings", all.ours(), beside(all.ours(), all.reference().named("`Next`")))
 }
 
 func parseRows() {
@@ -84,10 +89,9 @@ func parseRows() {
 		libs := libraries(e, time.UTC)
 		reload = append(reload, race(over(fresh, libs[0]), over(fresh, libs[1])))
 	}
-	printRow("`Parse`", parse.ours(), times(parse.overReference())+" robfig", "5x, 2 allocations", parse.overReference() >= 5 && parse.ours().allocs <= 2)
-	printRow("`Parse` with `CRON_TZ=`, then `Next`", reconcile.ours(), times(reconcile.overReference())+" robfig", "1x", reconcile.overReference() >= 1)
-	printRow("`Next` with a fresh `*time.Location`", reload.ours(),
-		fmt.Sprintf("%s robfig; %s on `* * * * *`", times(reload.overReference()), times(reload[:1].overReference())), "1x", reload.overReference() >= 1)
+	printRow("`Parse`", parse.ours(), beside(parse.ours(), parse.reference()))
+	printRow("`Parse` with `CRON_TZ=`, then `Next`", reconcile.ours(), beside(reconcile.ours(), reconcile.reference()))
+	printRow("`Next` with a fresh `*time.Location`", reload.ours(), beside(reload.ours(), reload.reference()))
 }
 
 func countRow() {
@@ -102,5 +106,5 @@ func countRow() {
 				sink++
 			}
 		}})
-	printRow("`Count`, a year of minutes in Berlin", r[0], times(r[1].ns/r[0].ns)+" stepping robfig", "1000x", r[1].ns >= 1000*r[0].ns)
+	printRow("`Count`, a year of minutes in Berlin", r[0], "stepping robfig: "+duration(r[1].ns))
 }

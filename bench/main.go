@@ -1,46 +1,57 @@
 // Bench times intervalok beside its peers, and prints the tables of
-// docs/performance.md. It takes about a minute and a half.
+// docs/performance.md. It takes about three minutes; name sections, such as
+// "rules", to run only those.
 package main
 
 import (
 	"fmt"
+	"os"
 	"runtime"
+	"slices"
 )
 
 func main() {
-	fmt.Printf("%s, %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	fmt.Println("| Operation | Ours | Allocations | Result | Target | Met |\n|---|---|---|---|---|---|")
-	details := nextRows()
-	prevRow()
-	parseRows()
-	countRow()
-	backoffRows()
-	retryRows()
-	fmt.Println("\n" + details)
-	scaleTable()
+	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	for _, section := range []struct {
+		name string
+		run  func()
+	}{{"cron", cronTables}, {"rules", ruleTables}, {"calendars", calendarTable}, {"retries", retryTable}, {"memory", scaleTable}} {
+		if len(os.Args) == 1 || slices.Contains(os.Args[1:], section.name) {
+			fmt.Printf("\n## %s\n\n", section.name)
+			section.run()
+		}
+	}
 	runtime.KeepAlive(sink)
 }
 
-func printRow(operation string, ours timing, result, target string, met bool) {
-	verdict := map[bool]string{true: "yes", false: "**no**"}[met]
-	fmt.Printf("| %s | %s | %.0f | %s | %s | %s |\n", operation, duration(ours.ns), ours.allocs, result, target, verdict)
+func printHead() {
+	fmt.Println("| Operation | Time | Allocations | For comparison |\n|---|---|---|---|")
+}
+
+func printRow(operation string, ours timing, comparison string) {
+	fmt.Printf("| %s | %s | %.0f | %s |\n", operation, duration(ours.ns), ours.allocs, comparison)
+}
+
+// beside says what a peer takes, and how many times ours that is.
+func beside(ours, peer timing) string {
+	return fmt.Sprintf("%s: %s (%s)", peer.name, duration(peer.ns), times(peer.ns/ours.ns))
 }
 
 func duration(ns float64) string {
-	switch {
-	case ns < 100:
-		return fmt.Sprintf("%.1f ns", ns)
-	case ns < 1e4:
-		return fmt.Sprintf("%.0f ns", ns)
+	unit := 0
+	for ; ns >= 999.5 && unit < 3; unit++ {
+		ns /= 1000
 	}
-	return fmt.Sprintf("%.0f µs", ns/1e3)
+	return digits(ns) + " " + []string{"ns", "µs", "ms", "s"}[unit]
 }
 
-func times(ratio float64) string {
-	if ratio < 10 {
-		return fmt.Sprintf("%.2fx", ratio)
+func times(ratio float64) string { return digits(ratio) + "x" }
+
+func digits(x float64) string {
+	if x < 10 {
+		return fmt.Sprintf("%.1f", x)
 	}
-	return fmt.Sprintf("%.0fx", ratio)
+	return fmt.Sprintf("%.0f", x)
 }
 
 func must[T any](v T, err error) T {

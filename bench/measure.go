@@ -22,9 +22,11 @@ type contender struct {
 
 // A timing is the cost of one operation.
 type timing struct {
-	name       string
-	ns, allocs float64
+	name              string
+	ns, allocs, bytes float64
 }
+
+func (t timing) named(name string) timing { t.name = name; return t }
 
 // race gives the contenders turns in rounds, so that a change in the machine's
 // load falls on all alike, and returns each one's median.
@@ -39,7 +41,7 @@ func race(contenders ...contender) []timing {
 		c.batch()
 		batches[i] = int(shortestTurn/(time.Since(start)+1)) + 1
 		runtime.ReadMemStats(&after)
-		timings[i] = timing{name: c.name, allocs: math.Round(float64(after.Mallocs-before.Mallocs) / float64(c.ops))}
+		timings[i] = timing{name: c.name, allocs: math.Round(float64(after.Mallocs-before.Mallocs) / float64(c.ops)), bytes: float64(after.TotalAlloc-before.TotalAlloc) / float64(c.ops)}
 	}
 	samples := make([][]float64, len(contenders))
 	for range rounds {
@@ -93,10 +95,10 @@ func (t tally) ours() timing {
 	return ours
 }
 
-func (t tally) overReference() float64 {
-	return t.geomean(func(r []timing) float64 { return r[1].ns / r[0].ns })
+func (t tally) reference() timing {
+	return timing{name: t[0][1].name, ns: t.geomean(func(r []timing) float64 { return r[1].ns })}
 }
 
-func (t tally) overFastest() float64 {
-	return t.geomean(func(r []timing) float64 { return fastest(r[1:]).ns / r[0].ns })
+func (t tally) fastestPeer() timing {
+	return timing{name: "the fastest peer", ns: t.geomean(func(r []timing) float64 { return fastest(r[1:]).ns })}
 }

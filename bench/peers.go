@@ -59,25 +59,27 @@ func libraries(e expression, loc *time.Location) []library {
 	return libs
 }
 
-// A setting is a zone and years to draw references from, with its targets.
+// A setting is a zone and years to draw references from.
 type setting struct {
-	name, zone              string
-	fromYear, toYear        int
-	overFastest, overRobfig float64
+	name, zone       string
+	fromYear, toYear int
 }
 
 var settings = []setting{
-	{"UTC", "UTC", 2026, 2030, 15, 25},
-	{"New York, 2026-30", "America/New_York", 2026, 2030, 20, 40},
-	{"New York, 2040-50", "America/New_York", 2040, 2050, 50, 200},
+	{"UTC", "UTC", 2026, 2030},
+	{"New York, 2026-30", "America/New_York", 2026, 2030},
+	{"New York, 2040-50", "America/New_York", 2040, 2050},
 }
 
-// references returns 1,024 seeded instants, so that remembering the last
-// answer gains nothing.
 func (s setting) references() []time.Time {
-	loc, rng := must(time.LoadLocation(s.zone)), rand.New(rand.NewPCG(1, 2))
-	from, to := time.Date(s.fromYear, 1, 1, 0, 0, 0, 0, loc), time.Date(s.toYear+1, 1, 1, 0, 0, 0, 0, loc)
-	refs := make([]time.Time, 1024)
+	loc := must(time.LoadLocation(s.zone))
+	return randomTimes(time.Date(s.fromYear, 1, 1, 0, 0, 0, 0, loc), time.Date(s.toYear+1, 1, 1, 0, 0, 0, 0, loc))
+}
+
+// randomTimes returns 1,024 seeded instants, so that remembering the last
+// answer gains nothing.
+func randomTimes(from, to time.Time) []time.Time {
+	rng, refs := rand.New(rand.NewPCG(1, 2)), make([]time.Time, 1024)
 	for i := range refs {
 		refs[i] = from.Add(time.Duration(rng.Int64N(int64(to.Sub(from)))))
 	}

@@ -3,15 +3,25 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"time"
 
 	avast "github.com/avast/retry-go/v4"
 	cenkalti "github.com/cenkalti/backoff/v7"
+	"github.com/hashicorp/go-retryablehttp"
 	sethvargo "github.com/sethvargo/go-retry"
 
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/retry/httpretry"
 )
+
+func retryTable() {
+	printHead()
+	backoffRows()
+	retryRows()
+	httpRow()
+}
 
 // curves makes a contender that goes through ten attempts, again and again.
 func curves(name string, reset func(), delay func(attempt int) time.Duration) contender {
@@ -37,10 +47,8 @@ func backoffRows() {
 		curves("cenkalti", theirs.Reset, func(int) time.Duration { return theirs.NextBackOff() }),
 		repeat("Now", func() { sink = time.Now().UnixNano() }))
 	delay, next, peer, now := r[0], r[1], r[2], r[3]
-	printRow("`Policy.Delay`, full jitter", delay, times(peer.ns/delay.ns)+" cenkalti", "1x", delay.ns <= peer.ns && delay.allocs == 0)
-	extra := (next.ns - now.ns) / peer.ns
-	printRow("`BackoffInterval.Next`", next, fmt.Sprintf("`time.Now` plus %s the time of cenkalti, which alone takes %s", times(extra), duration(peer.ns)),
-		"at most 2.5x", extra <= 2.5 && next.allocs == 0)
+	printRow("`Policy.Delay`, full jitter", delay, beside(delay, peer))
+	printRow("`BackoffInterval.Next`", next, beside(next, peer)+"; `time.Now` alone: "+duration(now.ns))
 }
 
 // retryRows calls each library as its documentation does. sethvargo's backoffs
@@ -50,10 +58,7 @@ func retryRows() {
 	ok := func(context.Context) error { return nil }
 	plain := func() error { return nil }
 	valued := func() (int, error) { return 0, nil }
-	row := func(operation string, r []timing) {
-		best := fastest(r[1:])
-		printRow(operation, r[0], times(best.ns/r[0].ns)+" "+best.name+", the fastest peer", "1x", r[0].ns <= best.ns && r[0].allocs == 0)
-	}
+	row := func(operation string, r []timing) { printRow(operation, r[0], beside(r[0], fastest(r[1:]))) }
 	row("`retry.Do`, success at once", race(
 		repeat("ours", func() { _ = retry.Do(ctx, ok) }),
 		repeat("cenkalti", func() { _, _ = cenkalti.Retry(ctx, valued) }),
@@ -64,4 +69,24 @@ func retryRows() {
 		repeat("cenkalti", func() { _, _ = cenkalti.Retry(ctx, valued, cenkalti.WithMaxTries(3)) }),
 		repeat("sethvargo", func() { _ = sethvargo.Do(ctx, sethvargo.WithMaxRetries(2, sethvargo.NewExponential(time.Second)), ok) }),
 		repeat("avast", func() { _ = avast.Do(plain, avast.Attempts(3)) })))
+}
+
+// A stub is a transport that answers at once, with some status.
+type stub func(*http.Request) int
+
+func (s stub) RoundTrip(req *http.Request) (*http.Response, error) {
+	return &http.Response{StatusCode: s(req), Body: http.NoBody, Request: req}, nil
+}
+
+func httpRow() {
+	base := stub(func(*http.Request) int { return http.StatusOK })
+	theirs := retryablehttp.NewClient()
+	theirs.HTTPClient.Transport, theirs.Logger = base, nil
+	req := must(http.NewRequestWithContext(context.Background(), http.MethodGet, "http://stub/", nil))
+	trip := func(name string, transport http.RoundTripper) contender {
+		return repeat(name, func() { must(transport.RoundTrip(req)).Body.Close() }) //nolint:bodyclose // It is.
+	}
+	r := race(trip("ours", &httpretry.Transport{Base: base}), trip("go-retryablehttp", &retryablehttp.RoundTripper{Client: theirs}), trip("the stub", base))
+	printRow("`httpretry.Transport`, success at once", r[0],
+		fmt.Sprintf("%s, %.0f allocations; the stub under both: %s, %.0f", beside(r[0], r[1]), r[1].allocs, duration(r[2].ns), r[2].allocs))
 }

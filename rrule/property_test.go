@@ -236,11 +236,11 @@ func TestAgainstExpansion(t *testing.T) {
 // amend adds some of UNTIL, RDATE and EXDATE to a rule's text and to its occurrences.
 func amend(rng *rand.Rand, times []time.Time, text string, mayEnd bool, loc *time.Location, someWall func() time.Time) ([]time.Time, string) {
 	date := func(t time.Time) string { return t.In(loc).Format("20060102") }
-	switch wall := someWall(); {
-	case mayEnd && rng.IntN(6) == 0:
+	switch wall, kind := someWall(), rng.IntN(6); {
+	case mayEnd && kind == 0:
 		text += ";UNTIL=" + wall.Format(stampLayout)
 		times = slices.DeleteFunc(times, instant(wall, loc).Before)
-	case mayEnd && rng.IntN(6) == 0:
+	case mayEnd && kind == 1:
 		text += ";UNTIL=" + wall.Format("20060102")
 		times = slices.DeleteFunc(times, func(t time.Time) bool { return date(t) > wall.Format("20060102") })
 	}

@@ -28,15 +28,33 @@ func (f filter) SincePrev(ref time.Time) time.Duration {
 	return f.Nearest(ref, facet.Backward, intervalok.Never)
 }
 
-func (f filter) Nearest(ref time.Time, dir facet.Direction, within time.Duration) (passed time.Duration) {
-	bounded := within < span.Far
-	for t, walk := ref.Round(0), (walker{set: f.set, dir: dir}); walk.edges <= maxEdges; {
+func (f filter) Nearest(ref time.Time, dir facet.Direction, within time.Duration) time.Duration {
+	d, _ := f.search(ref, dir, within, maxEdges)
+	return d
+}
+
+// A searcher is a series of this package. One inside another spends the outer
+// one's edges, or their limits would multiply.
+type searcher interface {
+	// search is Nearest within a limit on edges. It returns how many it passed.
+	search(ref time.Time, dir facet.Direction, within time.Duration, limit int) (d time.Duration, edges int)
+}
+
+func (f filter) search(ref time.Time, dir facet.Direction, within time.Duration, limit int) (passed time.Duration, _ int) {
+	inner, nested := f.series.(searcher)
+	walk := walker{set: f.set, dir: dir}
+	for t := ref.Round(0); walk.edges <= limit; {
 		left := intervalok.Never
-		if bounded {
+		if within < span.Far {
 			left = max(within-passed, 0)
 		}
-		d := facet.Nearest(f.series, t, dir, left)
-		if d == intervalok.Never || d > left {
+		d, edges := time.Duration(0), 0
+		if nested {
+			d, edges = inner.search(t, dir, left, limit-walk.edges)
+		} else {
+			d = facet.Nearest(f.series, t, dir, left)
+		}
+		if walk.edges += edges; d == intervalok.Never || d > left {
 			break
 		}
 		length := d // a hop, if the occurrence is too far to name
@@ -44,7 +62,7 @@ func (f filter) Nearest(ref time.Time, dir facet.Direction, within time.Duration
 			t, passed = dir.Move(t, d), span.Add(passed, d)
 			var inside bool
 			if inside, length = walk.stretch(t); inside == f.inside {
-				return min(passed, span.Far)
+				return min(passed, span.Far), walk.edges
 			}
 		}
 		if length == intervalok.Never {
@@ -52,7 +70,7 @@ func (f filter) Nearest(ref time.Time, dir facet.Direction, within time.Duration
 		}
 		t, passed = dir.Move(t, length-1), span.Add(passed, length-1)
 	}
-	return intervalok.Never
+	return intervalok.Never, walk.edges
 }
 
 func (f filter) Count(from, to time.Time) (n int) {

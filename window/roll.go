@@ -59,19 +59,19 @@ func (r roll) pieces(t time.Time, dir facet.Direction) iter.Seq[*piece] {
 		behind, ahead = ahead, behind
 	}
 	return func(yield func(*piece) bool) {
-		p := piece{dir: dir}
+		p, walk := piece{dir: dir}, walker{set: r.closed, dir: dir}
 		source := dir.Move(t, -behind-1) // the first occurrence that may land at or beyond t, once it is known
 		for {
-			if reach := dir.Move(t, -behind-1); dir.Between(reach, source) <= 0 {
+			if dir.Between(source, t) > behind {
 				var ok bool
-				if source, ok = nearest(r.series, reach, dir); !ok {
+				if source, ok = nearest(r.series, dir.Move(t, -behind-1), dir); !ok {
 					return
 				}
+				if earliest := dir.Move(source, -ahead); dir.Between(t, earliest) > 0 {
+					t = earliest
+				}
 			}
-			if earliest := dir.Move(source, -ahead); dir.Between(t, earliest) > 0 {
-				t = earliest
-			}
-			if r.cut(&p, t); p.length == intervalok.Never || !yield(&p) {
+			if r.cut(&p, t, &walk); p.length == intervalok.Never || !yield(&p) {
 				return
 			}
 			t = dir.Move(t, p.length)
@@ -87,13 +87,13 @@ func nearest(s intervalok.Series, ref time.Time, dir facet.Direction) (time.Time
 }
 
 // cut makes p the piece that starts at t.
-func (r roll) cut(p *piece, t time.Time) {
+func (r roll) cut(p *piece, t time.Time, walk *walker) {
 	var closed bool
 	p.start, p.shifts = t, p.shifts[:0]
 	if p.length, closed = outOfRange(t, p.dir); closed {
 		return
 	}
-	if closed, p.length = r.closed.stretch(t, p.dir); closed {
+	if closed, p.length = walk.stretch(t); closed {
 		return
 	}
 	p.shifts = append(p.shifts, 0)
@@ -154,9 +154,14 @@ func (r roll) SincePrev(ref time.Time) time.Duration {
 }
 
 func (r roll) Nearest(ref time.Time, dir facet.Direction, within time.Duration) time.Duration {
-	ref, edges := ref.Round(0), 0
+	d, _ := r.search(ref, dir, within, maxEdges)
+	return d
+}
+
+func (r roll) search(ref time.Time, dir facet.Direction, within time.Duration, limit int) (_ time.Duration, edges int) {
+	ref = ref.Round(0)
 	for p := range r.pieces(dir.Move(ref, 1), dir) {
-		if edges += 1 + len(p.shifts); edges > maxEdges || dir.Between(ref, p.start) > within {
+		if edges += 1 + len(p.shifts); edges > limit || dir.Between(ref, p.start) > within {
 			break
 		}
 		from, d := dir.Move(p.start, -1), intervalok.Never
@@ -164,10 +169,10 @@ func (r roll) Nearest(ref time.Time, dir facet.Direction, within time.Duration) 
 			d = min(d, facet.Nearest(r.series, from.Add(shift), dir, p.length))
 		}
 		if d <= p.length {
-			return dir.Between(ref, dir.Move(from, d))
+			return dir.Between(ref, dir.Move(from, d)), edges
 		}
 	}
-	return intervalok.Never
+	return intervalok.Never, edges
 }
 
 func (r roll) Count(from, to time.Time) (n int) {

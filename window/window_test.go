@@ -81,12 +81,14 @@ func TestALongWindowCarriesAWalkOverShortOnes(t *testing.T) {
 func BenchmarkWhollyExcluded(b *testing.B) {
 	hourly, weekdays := cron.MustParse("TZ=Europe/Berlin @hourly"), window.Days(cron.MustParse("0 0 * * 1-5"), berlin)
 	for name, s := range map[string]intervalok.Series{
-		"Days":    window.Except(hourly, window.Days(hourly, berlin)),
-		"Union":   window.Except(hourly, window.Union(weekdays, weekends)),
-		"Lasting": window.Except(hourly, window.Lasting(hourly, time.Minute)),
-		"FromTo":  window.During(cron.MustParse("TZ=Europe/Berlin 0 3 * * *"), window.FromTo(cron.MustParse("TZ=Europe/Berlin 0 9 * * *"), cron.MustParse("TZ=Europe/Berlin 0 17 * * *"))),
-		"Roll":    window.RollForward(hourly, window.Lasting(hourly, time.Minute), time.UTC),
-		"RollAll": window.RollBack(hourly, window.Union(weekdays, weekends), berlin),
+		"Days":       window.Except(hourly, window.Days(hourly, berlin)),
+		"Union":      window.Except(hourly, window.Union(weekdays, weekends)),
+		"Lasting":    window.Except(hourly, window.Lasting(hourly, time.Minute)),
+		"FromTo":     window.During(cron.MustParse("TZ=Europe/Berlin 0 3 * * *"), window.FromTo(cron.MustParse("TZ=Europe/Berlin 0 9 * * *"), cron.MustParse("TZ=Europe/Berlin 0 17 * * *"))),
+		"Nested":     window.During(window.Except(hourly, officeHours), officeHours),
+		"NestedRoll": window.During(window.RollBack(hourly, weekends, berlin), weekends),
+		"Roll":       window.RollForward(hourly, window.Lasting(hourly, time.Minute), time.UTC),
+		"RollAll":    window.RollBack(hourly, window.Union(weekdays, weekends), berlin),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -43,7 +43,7 @@ func checkSchedules(args []string) error {
 	c.BoolVar(&k.asJSON, "json", false, "print JSON")
 	operands, err := c.parseMixed(args)
 	if err == nil {
-		_, err = k.from(cmp.Or(k.flags.Zone, time.UTC))
+		_, err = k.from(cmp.Or(k.flags.reading.Zone, time.UTC))
 	}
 	switch {
 	case err != nil:
@@ -93,7 +93,7 @@ func (k *checker) add(f finding, s source, err error) {
 	loc := cmp.Or(s.zone, time.Local)
 	var from time.Time
 	if err == nil {
-		from, err = k.from(cmp.Or(k.flags.Zone, loc))
+		from, err = k.from(cmp.Or(k.flags.reading.Zone, loc))
 	}
 	f.Warnings, f.Notes, f.ClockChanges = []string{}, []string{}, []clockChange{}
 	if k.total++; err != nil {

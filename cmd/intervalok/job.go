@@ -88,8 +88,8 @@ func (j *job) readSchedule(flags *sourceFlags, expr string) (err error) {
 	default:
 		return nil
 	}
-	j.plan.Series, j.plan.Blackout, j.warnings = s.series, s.blackout, append(s.warnings, s.idleFlags...)
-	if err == nil && flags.Zone != nil && s.zone.String() != flags.Zone.String() {
+	j.plan.Series, j.plan.Blackout, j.warnings = s.series, s.blackout, slices.Concat(s.warnings, s.idleFlags)
+	if err == nil && flags.reading.Zone != nil && s.zone.String() != flags.reading.Zone.String() {
 		j.warnings = append(j.warnings, flags.noEffect("on a schedule that has its own zone", "tz")...)
 	}
 	return err

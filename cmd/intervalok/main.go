@@ -1,4 +1,4 @@
-// Intervalok shows when a cron expression fires and what a backoff policy
+// Intervalok shows and checks when a schedule fires, shows what a backoff policy
 // waits, and runs a command with retries, on a schedule if one is given.
 // Run "intervalok --help" for its usage.
 package main

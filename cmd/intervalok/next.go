@@ -51,7 +51,7 @@ func occurrences(name string, args []string) error {
 	if err != nil {
 		return err
 	}
-	loc := cmp.Or(flags.Zone, s.zone, time.Local)
+	loc := cmp.Or(flags.reading.Zone, s.zone, time.Local)
 	ref, err := from(loc)
 	if err != nil {
 		return err

@@ -28,18 +28,18 @@ type source struct {
 // sourceFlags say where a schedule comes from, and how it is read.
 type sourceFlags struct {
 	command
-	expression.Options
+	reading  expression.Options
 	specPath string
 }
 
 func (c command) sourceFlags(specUsage string) *sourceFlags {
 	f := &sourceFlags{command: c}
 	c.Func("tz", "the `zone`, such as Europe/Berlin or +05:30 (default: the expression's, else the machine's)", func(name string) (err error) {
-		f.Zone, err = tzname.Load(strings.TrimSpace(name))
+		f.reading.Zone, err = tzname.Load(strings.TrimSpace(name))
 		return err
 	})
-	c.TextVar(&f.Dialect, "dialect", cron.Standard, "the `dialect` of cron: standard, kubernetes, quartz, eventbridge, spring or jenkins")
-	c.StringVar(&f.HashKey, "hash-key", "", "the `key` from which H takes its values")
+	c.TextVar(&f.reading.Dialect, "dialect", cron.Standard, "the `dialect` of cron: standard, kubernetes, quartz, eventbridge, spring or jenkins")
+	c.StringVar(&f.reading.HashKey, "hash-key", "", "the `key` from which H takes its values")
 	c.StringVar(&f.specPath, "spec", "", specUsage)
 	return f
 }
@@ -49,7 +49,7 @@ const specOperand = "in place of an expression, the spec in this JSON `file`, or
 var errSpecAndExpression = errors.New("give an expression or --spec, not both")
 
 func (f *sourceFlags) fromText(text string) (source, error) {
-	e, err := f.Options.Parse(text)
+	e, err := f.reading.Parse(text)
 	if err != nil {
 		return source{}, err
 	}

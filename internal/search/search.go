@@ -4,8 +4,9 @@
 // Stepping a clock forward until it matches goes wrong where the clock jumps.
 // The search goes the other way round. Each period of the zone (see package
 // zone) claims a range of civil times, and the members of the set in that range
-// run at the civil time less the period's offset. The rules for gaps and folds
-// (but for GapShift: see shift.go) do nothing but move the ends of the ranges. In Berlin, summer 2026 claims
+// run at the civil time less the period's offset. But for GapShift, which has a
+// file of its own, the rules for gaps and folds do nothing but move the ends of
+// the ranges. In Berlin, summer 2026 claims
 //
 //	from 29 Mar 03:00   under GapSkip
 //	from 29 Mar 02:00   under GapRunAtEnd; times before 03:00 run as the period starts

@@ -103,7 +103,7 @@ type exchange struct {
 
 func (x *exchange) try(ctx context.Context) error {
 	x.attempts++
-	x.resp, x.err = x.send(ctx)
+	x.resp, x.err = x.send(ctx) //nolint:bodyclose // The caller gets it, or the loop releases it.
 	var failure error
 	switch {
 	case x.err == nil:
