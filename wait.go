@@ -60,6 +60,7 @@ func tick(ctx context.Context, s Series, clock func() time.Time) <-chan time.Tim
 	ref := clock().Round(0) // nothing up to here is left to deliver
 	go func() {
 		defer close(ticks)
+		looked := ref          // the latest look at s
 		var answered time.Time // the last failure that a tick has followed
 		for ctx.Err() == nil {
 			now, work := clock().Round(0), facet.WorkOf(s)
@@ -67,11 +68,14 @@ func tick(ctx context.Context, s Series, clock func() time.Time) <-chan time.Tim
 			switch {
 			case !ok:
 				return
+			case !slot.After(looked): // s has gained it after its time
+				ref = looked
+				continue
 			case slot.After(now):
-				ref = later(ref, now)
+				looked = later(looked, now)
 				_ = nap(ctx, slot.Sub(now)) // the loop sees ctx's error
 				continue
-			case work.FailedAt.Equal(answered) && !occursAt(work.Scheduled, slot):
+			case !answered.IsZero() && work.FailedAt.Equal(answered) && !occursAt(work.Scheduled, slot):
 				select {
 				case ticks <- slot:
 				default:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/errwrap"
 )
 
@@ -158,6 +159,35 @@ func TestTickDeliversARetryThatCameDueBetweenLooks(t *testing.T) {
 		slot := <-intervalok.Tick(t.Context(), intervalok.Earliest(intervalok.Every(time.Hour, start), bi))
 		if slot.Sub(start) != 6*time.Second || time.Since(start) != 30*time.Second {
 			t.Errorf("got %v after %v", slot, time.Since(start))
+		}
+	})
+}
+
+// A host's schedule may count from whenever it is asked, and so be no set of instants.
+type minuteLater struct{}
+
+func (minuteLater) Next(t time.Time) time.Time { return t.Add(time.Minute) }
+
+func TestTickOnAScheduleThatCountsFromTheReference(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 150*time.Second)
+		defer cancel()
+		n := 0
+		for range intervalok.Tick(ctx, cron.FromSchedule(minuteLater{})) {
+			n++
+		}
+		if n != 2 {
+			t.Errorf("%d ticks", n)
+		}
+	})
+}
+
+func TestTickPassesOverWhatASeriesGainsInThePast(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, bi := time.Now(), new(backoff.BackoffInterval)
+		time.AfterFunc(10*time.Minute+time.Second, func() { bi.Restore(backoff.State{Attempt: 1, Interval: 4 * time.Minute, FailedAt: start}) })
+		if slot := <-intervalok.Tick(t.Context(), intervalok.Earliest(intervalok.Every(time.Hour, start), bi)); slot.Sub(start) != 12*time.Minute {
+			t.Errorf("got %v", slot)
 		}
 	})
 }

@@ -70,7 +70,7 @@ func TestSpecsAsPeopleTypeThem(t *testing.T) {
 	clean := must(build(`{"at":["H 9 25 * *"],"hash_key":"k","zone":"Europe/London","offset":"1h","roll":"back","end":"2026-12-01",
 		"except":[{"dates":["2026-03-25"]},{"from":"2026-06-24T08:00:00Z","for":"48h"}]}`))
 	typed := must(build(`{"AT":[" h\t9 25 * *\r\n"],"hashKey":"k","Zone":" europe/london ","dialect":" Standard","offset":" 1H","roll":"Back ","start":"","end":" 2026-12-1 ",
-		"during":[],"Except":[{"dates":["2026-3-25 ", "2026-03-25"],"days":null},{"From":"2026-06-24 9:00","FOR":"48H"}]}`))
+		"during":[],"Except":[{"dates":["2026-3-25 ", "2026-03-25"],"days":null},{"From":"2026-06-24 9:00","FOR":"48H","dates":[]}]}`))
 	if a, b := slices.Collect(intervalok.Forward(clean, t0)), slices.Collect(intervalok.Forward(typed, t0)); len(a) != 11 || !slices.Equal(a, b) || clean.Describe() != typed.Describe() {
 		t.Errorf("%s: %v\n%s: %v", clean.Describe(), a, typed.Describe(), b)
 	}

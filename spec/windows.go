@@ -36,10 +36,13 @@ func (b *builder) windows(at place, list []Window) (all windows, _ error) {
 
 func (b *builder) window(at place, w Window) (_ window.Set, phrase string, _ error) {
 	var keys []string
-	for i, given := range []bool{w.From != "", w.To != "", w.For != "", w.Days != "", w.Dates != nil} {
+	for i, given := range []bool{w.From != "", w.To != "", w.For != "", w.Days != "", len(w.Dates) > 0} {
 		if given {
 			keys = append(keys, []string{"from", "to", "for", "days", "dates"}[i])
 		}
+	}
+	if keys == nil && w.Dates != nil {
+		keys = []string{"dates"} // a year may have no holidays
 	}
 	switch found := english.List(keys); found {
 	case "from and to":

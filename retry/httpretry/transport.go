@@ -149,7 +149,7 @@ func (x *exchange) send(attemptCtx context.Context) (*http.Response, error) {
 			ctx, cancel = context.WithDeadline(ctx, deadline)
 		}
 	}
-	if cancel != nil || x.attempts != attempt.Number(req.Context()) || x.attempts > 1 {
+	if cancel != nil || x.attempts > 1 || attempt.Number(req.Context()) > 1 {
 		req = req.WithContext(ctx)
 	}
 	resp, err := x.sendWithBody(req)
