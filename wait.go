@@ -7,6 +7,7 @@ import (
 
 	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/sleep"
+	"github.com/intervalok/intervalok/internal/span"
 )
 
 // ErrNoNext reports that there is nothing left to wait for.
@@ -72,7 +73,7 @@ func tick(ctx context.Context, s Series, clock func() time.Time) <-chan time.Tim
 				ref = looked
 				continue
 			case slot.After(now):
-				looked = later(looked, now)
+				looked = span.Later(looked, now)
 				_ = nap(ctx, slot.Sub(now)) // the loop sees ctx's error
 				continue
 			case !answered.IsZero() && work.FailedAt.Equal(answered) && !occursAt(work.Scheduled, slot):
@@ -86,15 +87,8 @@ func tick(ctx context.Context, s Series, clock func() time.Time) <-chan time.Tim
 				case <-ctx.Done():
 				}
 			}
-			answered, ref = work.FailedAt, later(slot, clock().Round(0)) // the clock may have been stepped back
+			answered, ref = work.FailedAt, span.Later(slot, clock().Round(0)) // the clock may have been stepped back
 		}
 	}()
 	return ticks
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

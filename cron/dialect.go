@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/intervalok/intervalok/internal/english"
 )
 
 // A Dialect is a system's cron syntax, with its rules for gaps and folds.
@@ -110,7 +112,7 @@ func wantDialect() string {
 	for d := range names {
 		names[d] = Dialect(d).String()
 	}
-	return "must be " + strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+	return "must be " + english.Choice(names)
 }
 
 func unknownDialect(name string) error {

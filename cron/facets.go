@@ -22,7 +22,7 @@ func init() {
 func (s *Schedule) hasFields() bool { return s != nil && s.every == nil }
 
 func (v view) Nearest(ref time.Time, dir facet.Direction, within time.Duration) time.Duration {
-	q, reach := v.in(v.zoneFor(ref)), int64(within/time.Second)+1
+	q, reach := v.in(zone.For(v.loc, ref)), int64(within/time.Second)+1
 	if dir == facet.Backward {
 		return search.Distance(q.Last(search.SecondBefore(ref), max(ref.Unix()-reach, search.FirstInstant)), ref)
 	}
@@ -30,7 +30,7 @@ func (v view) Nearest(ref time.Time, dir facet.Direction, within time.Duration) 
 }
 
 func (v view) Changes(from, to time.Time) []search.Change {
-	return v.in(v.zoneFor(from)).Changes(from, to, !v.wild && v.cal.Hour != civil.AllHours)
+	return v.in(zone.For(v.loc, from)).Changes(from, to, !v.wild && v.cal.Hour != civil.AllHours)
 }
 
 // Pattern is, away from clock changes, the time of day at t and whether each of
@@ -43,7 +43,7 @@ func (v view) Pattern(t time.Time) (uint64, bool) {
 	if unix < civil.First+2*zone.MaxOffset || unix > civil.Last-2*zone.MaxOffset {
 		return 0, false
 	}
-	p := zone.At(v.zoneFor(t), unix, new(zone.Period))
+	p := zone.At(zone.For(v.loc, t), unix, new(zone.Period))
 	if wall := unix + p.Offset; !p.Plain(wall) || !p.Plain(wall+civil.SecondsPerDay) {
 		return 0, false
 	}

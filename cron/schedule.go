@@ -7,6 +7,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // A Schedule is a parsed expression, and an intervalok.Series. It is immutable
@@ -53,13 +54,6 @@ func (s *Schedule) Location() *time.Location {
 	return s.loc
 }
 
-func (s *Schedule) zoneFor(t time.Time) *time.Location {
-	if s.loc != nil {
-		return s.loc
-	}
-	return t.Location()
-}
-
 func (s *Schedule) in(loc *time.Location) *search.Search {
 	// The rules have the same numbers in both packages.
 	return &search.Search{Set: &s.cal, Zone: loc, Gap: search.Gap(s.gap), Fold: search.Fold(s.fold)}
@@ -73,7 +67,7 @@ func (s *Schedule) Next(t time.Time) (next time.Time) {
 		return next
 	}
 	unix := search.SecondAfter(t)
-	if loc := s.zoneFor(t); loc == time.UTC {
+	if loc := zone.For(s.loc, t); loc == time.UTC {
 		unix = s.cal.Next(unix) // a civil time is its own instant there
 	} else {
 		unix = s.in(loc).First(unix, search.LastInstant)
@@ -92,7 +86,7 @@ func (s *Schedule) Prev(t time.Time) (prev time.Time) {
 		return prev
 	}
 	unix := search.SecondBefore(t)
-	if loc := s.zoneFor(t); loc == time.UTC {
+	if loc := zone.For(s.loc, t); loc == time.UTC {
 		unix = s.cal.Prev(unix)
 	} else {
 		unix = s.in(loc).Last(unix, search.FirstInstant)
@@ -111,7 +105,7 @@ func (s *Schedule) UntilNext(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.UntilNext(ref)
 	}
-	return search.Distance(s.in(s.zoneFor(ref)).First(search.SecondAfter(ref), search.LastInstant), ref)
+	return search.Distance(s.in(zone.For(s.loc, ref)).First(search.SecondAfter(ref), search.LastInstant), ref)
 }
 
 // SincePrev returns the time from the previous occurrence to ref, or intervalok.Never.
@@ -122,7 +116,7 @@ func (s *Schedule) SincePrev(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.SincePrev(ref)
 	}
-	return search.Distance(s.in(s.zoneFor(ref)).Last(search.SecondBefore(ref), search.FirstInstant), ref)
+	return search.Distance(s.in(zone.For(s.loc, ref)).Last(search.SecondBefore(ref), search.FirstInstant), ref)
 }
 
 // Count returns the number of occurrences in (from, to]. Its cost goes by the
@@ -135,5 +129,5 @@ func (s *Schedule) Count(from, to time.Time) int {
 	if s.every != nil {
 		return intervalok.Count(s.every.Series, from, to)
 	}
-	return int(min(s.in(s.zoneFor(from)).Count(search.SecondAfter(from), to.Unix()), math.MaxInt))
+	return int(min(s.in(zone.For(s.loc, from)).Count(search.SecondAfter(from), to.Unix()), math.MaxInt))
 }

@@ -117,13 +117,13 @@ func (d *draft) read(line string) (err *ParseError) {
 		return err
 	case "DTSTART":
 		list, err := readStamps(name, params, value, nil)
-		if err == nil && (len(list) > 1 || d.dtstart != nil) {
+		if err != nil {
+			return err
+		}
+		if len(list) > 1 || d.dtstart != nil {
 			return fault(name, value, "a rule has only one start")
 		}
-		if err == nil {
-			d.dtstart = &list[0]
-		}
-		return err
+		d.dtstart = &list[0]
 	case "RDATE":
 		d.rdates, err = readStamps(name, params, value, d.rdates)
 	case "EXDATE":

@@ -35,13 +35,6 @@ func (r *Rule) Location() *time.Location {
 	return r.loc
 }
 
-func zoneFor(own *time.Location, ref time.Time) *time.Location {
-	if own != nil {
-		return own
-	}
-	return ref.Location()
-}
-
 // Next returns the first occurrence strictly after t, or the zero time if
 // there is none.
 func (r *Rule) Next(t time.Time) time.Time { return search.Time(r.after(t), t) }
@@ -60,7 +53,7 @@ func (r *Rule) after(ref time.Time) int64 {
 	if r == nil {
 		return civil.Forever
 	}
-	loc := zoneFor(r.loc, ref)
+	loc := zone.For(r.loc, ref)
 	for from := search.SecondAfter(ref); ; {
 		first := int64(civil.Forever)
 		for i := range r.streams {
@@ -79,7 +72,7 @@ func (r *Rule) before(ref time.Time) int64 {
 	if r == nil {
 		return -civil.Forever
 	}
-	loc := zoneFor(r.loc, ref)
+	loc := zone.For(r.loc, ref)
 	for from := search.SecondBefore(ref); ; {
 		last := int64(-civil.Forever)
 		for i := range r.streams {
@@ -123,7 +116,7 @@ func (r *Rule) Count(from, to time.Time) int {
 	for i := range r.streams {
 		members[i] = &r.streams[i]
 	}
-	all, loc := intervalok.Earliest(members...), zoneFor(r.loc, from)
+	all, loc := intervalok.Earliest(members...), zone.For(r.loc, from)
 	first, last := max(search.SecondAfter(from), search.FirstInstant), min(to.Unix(), search.LastInstant)
 	count := func(start, end int64) int {
 		return intervalok.Count(all, time.Unix(max(start, first)-1, 0).In(loc), time.Unix(min(end-1, last), 0))
@@ -147,7 +140,7 @@ func init() {
 
 func (v view) Changes(from, to time.Time) (changes []search.Change) {
 	for _, s := range v.streams {
-		loc := zoneFor(s.loc, from)
+		loc := zone.For(s.loc, from)
 		for _, c := range onWallClock(s.set, loc).Changes(from, to, s.fixed) {
 			if start, end := v.excluded(loc, c.At.Unix()); start == end && c.At.Unix() <= s.end(loc) {
 				changes = append(changes, c)

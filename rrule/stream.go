@@ -6,6 +6,7 @@ import (
 
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // A stream is one of the sets that a rule is the union of, and a series itself.
@@ -30,7 +31,7 @@ func (s *stream) end(loc *time.Location) int64 {
 }
 
 func (s *stream) first(ref time.Time, from int64) int64 {
-	loc := zoneFor(s.loc, ref)
+	loc := zone.For(s.loc, ref)
 	if first := onWallClock(s.set, loc).First(from, search.LastInstant); first <= s.end(loc) {
 		return first
 	}
@@ -38,7 +39,7 @@ func (s *stream) first(ref time.Time, from int64) int64 {
 }
 
 func (s *stream) last(ref time.Time, from int64) int64 {
-	loc := zoneFor(s.loc, ref)
+	loc := zone.For(s.loc, ref)
 	return onWallClock(s.set, loc).Last(min(from, s.end(loc)), search.FirstInstant)
 }
 
@@ -51,6 +52,6 @@ func (s *stream) SincePrev(ref time.Time) time.Duration {
 }
 
 func (s *stream) Count(from, to time.Time) int {
-	loc := zoneFor(s.loc, from)
+	loc := zone.For(s.loc, from)
 	return int(min(onWallClock(s.set, loc).Count(search.SecondAfter(from), min(to.Unix(), s.end(loc))), math.MaxInt))
 }

@@ -124,7 +124,7 @@ func (r *runner) try(ctx context.Context, job func(context.Context, time.Time) e
 // lookAgain brings Next forward if the series has gained an occurrence since
 // the last look. The plan was waiting all that time, so the occurrence is owed.
 func (s *State) lookAgain(series intervalok.Series, lastLook time.Time) {
-	gained, ok := intervalok.Next(facet.WorkOf(series).Slots, latest(s.Slot, lastLook.Round(0)))
+	gained, ok := intervalok.Next(facet.WorkOf(series).Slots, span.Later(s.Slot, lastLook.Round(0)))
 	if ok && (gained.Before(s.Next) || s.Next.Equal(s.Slot)) {
 		s.Next = gained
 	}

@@ -144,7 +144,7 @@ func (d *decision) catchUp(owed intervalok.Series, settled time.Time) error {
 	}
 	if d.anyDue(owed, through) {
 		s.await(owed, through)
-	} else if !s.await(d.work.Slots, latest(through, d.now)) {
+	} else if !s.await(d.work.Slots, span.Later(through, d.now)) {
 		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
 	}
 	if d.start(s.Next, s.Next); d.step.Run {
@@ -165,7 +165,7 @@ func (d *decision) drop(n int, last time.Time) {
 func (d *decision) dropThrough(owed intervalok.Series, settled time.Time) time.Time {
 	through := settled
 	if d.plan.MaxLateness > 0 {
-		through = latest(through, d.now.Add(-d.plan.MaxLateness).Add(-1))
+		through = span.Later(through, d.now.Add(-d.plan.MaxLateness).Add(-1))
 	}
 	if d.plan.CatchUp == CatchUpAll || !d.anyDue(owed, through) {
 		return through
@@ -189,7 +189,7 @@ func (d *decision) dropThrough(owed intervalok.Series, settled time.Time) time.T
 func (d *decision) start(slot, due time.Time) {
 	step := &d.step
 	step.Slot, step.Attempt = slot, attempt.After(step.State.Retry.Attempt)
-	due = latest(due, d.now)
+	due = span.Later(due, d.now)
 	if step.Wait = min(span.Add(span.Between(d.now, due), d.plan.Blackout.UntilOutside(due)), span.Far); step.Wait == 0 {
 		step.Run, step.State.Running = true, true
 	}
@@ -201,11 +201,4 @@ func (s *State) await(series intervalok.Series, after time.Time) (ok bool) {
 		s.Next = s.Slot
 	}
 	return ok
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

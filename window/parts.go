@@ -99,7 +99,7 @@ func (w days) stretch(t time.Time, dir facet.Direction) (bool, time.Duration) {
 	if length, out := outOfRange(t, dir); out {
 		return false, length
 	}
-	loc := zoneFor(w.loc, t)
+	loc := zone.For(w.loc, t)
 	start, end := zone.Day(loc, t.Unix())
 	// Look from just outside the day, through it and beyond.
 	from := time.Unix(start-1, 1e9-1)
@@ -116,13 +116,6 @@ func (w days) stretch(t time.Time, dir facet.Direction) (bool, time.Duration) {
 	}
 	start, end = zone.Day(loc, nearest)
 	return false, lengthIn(t, dir, end, start)
-}
-
-func zoneFor(loc *time.Location, t time.Time) *time.Location {
-	if loc != nil {
-		return loc
-	}
-	return t.Location()
 }
 
 // lengthIn returns the length from t up to the Unix time end or, looking back,

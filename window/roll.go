@@ -97,7 +97,7 @@ func (r roll) cut(p *piece, t time.Time, walk *walker) {
 		return
 	}
 	p.shifts = append(p.shifts, 0)
-	loc, unix := zoneFor(r.loc, t), t.Unix()
+	loc, unix := zone.For(r.loc, t), t.Unix()
 	period := zone.At(loc, unix, new(zone.Period))
 	p.keepIn(0, period.Start, period.End)
 	if p.read(loc, unix+period.Offset).First == unix { // nothing lands on a second pass

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/timetext"
 )
@@ -103,7 +104,7 @@ func (c command) duration(d *time.Duration, name, usage string) {
 
 // choice adds a flag that takes one of some words, the first being the default.
 func (c command) choice(name, usage string, words []string, set func(index int)) {
-	list := strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+	list := english.Choice(words)
 	c.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, list, words[0]), func(text string) error {
 		i := slices.Index(words, strings.ToLower(strings.TrimSpace(text)))
 		if i < 0 {

@@ -58,7 +58,7 @@ func Values(values []int, cycle int, name func(int) string) string {
 }
 
 // Spaced returns "every 7th minute from 0 through 56", if the values are evenly
-// Spaced and too many to list.
+// spaced and too many to list.
 func Spaced(unit string, values []int, name func(int) string) (string, bool) {
 	step := Step(values)
 	if step <= 1 || len(values) <= 4 {
@@ -76,9 +76,14 @@ func Numbered(unit string, values []int) string {
 }
 
 // List returns "a, b and c".
-func List(parts []string) string {
+func List(parts []string) string { return join(parts, " and ") }
+
+// Choice returns "a, b or c".
+func Choice(parts []string) string { return join(parts, " or ") }
+
+func join(parts []string, beforeLast string) string {
 	if last := len(parts) - 1; last > 0 {
-		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+		return strings.Join(parts[:last], ", ") + beforeLast + parts[last]
 	}
 	return strings.Join(parts, "")
 }

@@ -28,6 +28,14 @@ func Add(a, b time.Duration) time.Duration {
 	return a + min(b, Max-a)
 }
 
+// Later returns the later of two times, or a if they are one instant.
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
 // AddCounts returns a+b, at most the largest int. Neither may be negative.
 func AddCounts(a, b int) int { return a + min(b, math.MaxInt-a) }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
-// ErrLayout says what would be right, and leaves it to the caller to name the value.
-var ErrLayout = errors.New(`must be a real date or time, like 2026-03-29, "2026-03-29 14:30" or 2026-03-29T14:30:00+02:00`)
+// errLayout says what would be right, and leaves it to the caller to name the value.
+var errLayout = errors.New(`must be a real date or time, like 2026-03-29, "2026-03-29 14:30" or 2026-03-29T14:30:00+02:00`)
 
 // Parse returns a time as both start and end, and a date as its start and the
 // next day's. A time with no offset is in loc, and must be there just once.
@@ -41,5 +41,5 @@ func Parse(typed string, loc *time.Location) (start, end time.Time, err error) {
 				loc, at(r.First).Format(time.RFC3339), at(r.Second).Format(time.RFC3339))
 		}
 	}
-	return start, end, ErrLayout
+	return start, end, errLayout
 }

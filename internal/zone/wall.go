@@ -6,6 +6,14 @@ import (
 	"github.com/intervalok/intervalok/internal/civil"
 )
 
+// For returns the zone that a series goes by: its own or, if that is nil, the reference's.
+func For(own *time.Location, ref time.Time) *time.Location {
+	if own != nil {
+		return own
+	}
+	return ref.Location()
+}
+
 // A Reading is when a zone's clocks show one civil time.
 type Reading struct {
 	// Passes is how often they do: 0 in a gap, 2 in a fold, and otherwise 1.
