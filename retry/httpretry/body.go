@@ -2,7 +2,9 @@ package httpretry
 
 import (
 	"context"
+	"errors"
 	"io"
+	"net/http"
 	"sync"
 	"time"
 )
@@ -21,21 +23,45 @@ func discard(body io.ReadCloser) {
 	_, _ = io.CopyN(io.Discard, body, longestDrain+1)
 }
 
-// cancelOnClose ties a context's life to a body's.
-func cancelOnClose(body io.ReadCloser, cancel context.CancelFunc) io.ReadCloser {
-	tied := &tiedBody{body, cancel}
-	if w, ok := body.(io.Writer); ok { // after a 101, the body is the connection
-		return struct {
+// tie makes an attempt's context live as long as its response's body, and
+// refuses what arrives once that context has ended.
+//
+// An ended context makes net/http hang up, which over TLS it announces before
+// it stops reading. A server may answer that by winding up its response, and an
+// empty 200 or half a body would then pass for a whole one.
+func tie(ctx context.Context, cancel context.CancelFunc, resp *http.Response) (*http.Response, error) {
+	tied := &tiedBody{ReadCloser: resp.Body, ctx: ctx, cancel: cancel, endIsSure: resp.ContentLength >= 0}
+	if err := context.Cause(ctx); err != nil {
+		tied.Close()
+		return nil, err
+	}
+	if w, ok := resp.Body.(io.Writer); ok { // after a 101, the body is the connection
+		resp.Body = struct {
 			*tiedBody
 			io.Writer
 		}{tied, w}
+	} else {
+		resp.Body = tied
 	}
-	return tied
+	return resp, nil
 }
 
 type tiedBody struct {
 	io.ReadCloser
-	cancel context.CancelFunc
+	ctx       context.Context
+	cancel    context.CancelFunc
+	endIsSure bool // the length was stated, or the end came in time
+}
+
+func (b *tiedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if errors.Is(err, io.EOF) && !b.endIsSure {
+		if late := context.Cause(b.ctx); late != nil {
+			return n, late
+		}
+		b.endIsSure = true
+	}
+	return n, err
 }
 
 func (b *tiedBody) Close() error {

@@ -75,6 +75,55 @@ func TestAnAttemptsContextLivesUntilTheBodyIsClosed(t *testing.T) {
 	})
 }
 
+// A server that sees the client hang up may wind up its response as if it were
+// whole, and over TLS net/http can still read that.
+
+func TestAResponseThatTheTimeoutProvokedIsATimeout(t *testing.T) {
+	for method, want := range map[string]int{http.MethodGet: 3, http.MethodPost: 1} {
+		synctest.Test(t, func(t *testing.T) {
+			attempts, closed := 0, 0
+			transport := &httpretry.Transport{Options: []retry.Option{retry.WithAttemptTimeout(time.Second), retry.WithMaxAttempts(3)}, Base: roundTripFunc(func(req *http.Request) (*http.Response, error) {
+				attempts++
+				<-req.Context().Done()
+				return &http.Response{StatusCode: http.StatusOK, Body: watchedBody{http.NoBody, func() error { closed++; return nil }}}, nil
+			})}
+			resp, err := transport.RoundTrip(must(http.NewRequestWithContext(t.Context(), method, "http://stub", nil))) //nolint:bodyclose // There is none.
+			if resp != nil || !errors.Is(err, context.DeadlineExceeded) || attempts != want || closed != want {
+				t.Errorf("%s: %v after %d attempts, with %d closed", method, err, attempts, closed)
+			}
+		})
+	}
+}
+
+func TestABodyThatTheTimeoutCutShortIsNotWhole(t *testing.T) {
+	for name, tt := range map[string]struct {
+		length int64
+		takes  time.Duration
+		want   error
+	}{
+		"in time":              {-1, 0, nil},
+		"late":                 {-1, time.Minute, context.DeadlineExceeded},
+		"late, of a known end": {6, time.Minute, nil},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			transport := &httpretry.Transport{Options: []retry.Option{retry.WithAttemptTimeout(time.Second)}, Base: roundTripFunc(func(*http.Request) (*http.Response, error) {
+				return &http.Response{StatusCode: http.StatusOK, ContentLength: tt.length, Body: io.NopCloser(strings.NewReader("so far"))}, nil
+			})}
+			resp, err := transport.RoundTrip(must(http.NewRequestWithContext(t.Context(), http.MethodGet, "http://stub", nil)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer resp.Body.Close()
+			time.Sleep(tt.takes)
+			got, err := io.ReadAll(resp.Body)
+			time.Sleep(time.Hour)
+			if _, again := io.ReadAll(resp.Body); string(got) != "so far" || !errors.Is(err, tt.want) || !errors.Is(again, tt.want) {
+				t.Errorf("%s: %q and %v, then %v", name, got, err, again)
+			}
+		})
+	}
+}
+
 func firstSuccess() func() {
 	ok := &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}
 	transport := &httpretry.Transport{Base: roundTripFunc(func(*http.Request) (*http.Response, error) { return ok, nil })}

@@ -27,7 +27,8 @@ import (
 //     makes an error of it.
 //   - Once the caller has the response, nothing is repeated. An error in reading
 //     its body is the caller's to retry.
-//   - retry.WithAttemptTimeout covers reading the body.
+//   - retry.WithAttemptTimeout covers reading the body. A response that it cuts
+//     short is an error, however the server ends it.
 type Transport struct {
 	// Base makes each attempt. nil means http.DefaultTransport.
 	Base http.RoundTripper
@@ -153,14 +154,14 @@ func (x *exchange) send(attemptCtx context.Context) (*http.Response, error) {
 		req = req.WithContext(ctx)
 	}
 	resp, err := x.sendWithBody(req)
-	switch {
-	case cancel == nil:
-	case err != nil:
-		cancel()
-	default:
-		resp.Body = cancelOnClose(resp.Body, cancel)
+	if cancel == nil {
+		return resp, err
 	}
-	return resp, err
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	return tie(ctx, cancel, resp)
 }
 
 // sendWithBody may change a request that is a copy, which after the first attempt it is.

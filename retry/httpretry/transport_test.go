@@ -144,7 +144,7 @@ func reply(status int, body string, header ...string) http.HandlerFunc {
 	}
 }
 
-// stall starts a response, and never ends it.
+// stall starts a response, and ends it only when the client hangs up.
 func stall(status int) http.HandlerFunc {
 	return func(w http.ResponseWriter, req *http.Request) {
 		if status != 0 {
