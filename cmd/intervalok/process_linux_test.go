@@ -38,10 +38,11 @@ func onTerminal(t *testing.T, args ...string) (keyboard io.Writer, expect func(s
 }
 
 func TestTheCommandCanReadTheTerminal(t *testing.T) {
-	keyboard, expect, wait := onTerminal(t, "run", "--retry", "none base=1ms", "--", "sh", "-c", `read line; echo "got $line"; test $line = two && exec cat`)
-	fmt.Fprint(keyboard, "one\ntwo\n")
+	keyboard, expect, wait := onTerminal(t, "run", "--retry", "none base=1ms", "--", "sh", "-c", `read line; echo "got $line"; test $line = two && exec cat -n`)
+	fmt.Fprint(keyboard, "one\ntwo\nthree\n")
 	expect("got one")
 	expect("got two")
+	expect("1\tthree") // cat has started: a shell can lose a signal on its way there
 	fmt.Fprint(keyboard, "\x03")
 	if rest, code := wait(); code != 130 || strings.Contains(rest, "retry") {
 		t.Errorf("exit %d\n%s", code, rest)

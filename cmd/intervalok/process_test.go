@@ -28,9 +28,6 @@ func TestAStopLeavesNoOrphan(t *testing.T) {
 			t.Parallel()
 			cmd, line := launch(t, t.TempDir(), "run", "--cron", "@every 10ms", "--", "sh", "-c", "sleep 100 & echo $!; wait")
 			grandchild := line()
-			for strings.Contains(grandchild, "missed") {
-				grandchild = line()
-			}
 			check(t, cmd.Process.Signal(sig))
 			if last := line(); !strings.Contains(last, "stopped by signal: "+sig.String()) {
 				t.Errorf("it said %q", last)

@@ -33,7 +33,8 @@ func TestRunOnce(t *testing.T) {
 }
 
 // launch starts the command in a process group of its own, and returns a func
-// that reads its next line of output.
+// that reads its next line of output. That passes over reports of missed slots,
+// which a busy machine can add to any run on a short interval.
 func launch(t *testing.T, dir string, args ...string) (*exec.Cmd, func() string) {
 	cmd := program(t, dir, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -47,7 +48,14 @@ func launch(t *testing.T, dir string, args ...string) (*exec.Cmd, func() string)
 	}
 	t.Cleanup(func() { crash(cmd) })
 	lines := bufio.NewScanner(pipe)
-	return cmd, func() string { lines.Scan(); return lines.Text() }
+	return cmd, func() string {
+		for lines.Scan() {
+			if !strings.Contains(lines.Text(), "slots missed") {
+				return lines.Text()
+			}
+		}
+		return ""
+	}
 }
 
 func crash(cmd *exec.Cmd) {
@@ -90,11 +98,7 @@ func TestKillAndRestartRepeatsTheSlot(t *testing.T) {
 	if again, outcome := line(), line(); again != slot || !strings.Contains(outcome, slot+" succeeded") {
 		t.Fatalf("after a crash in %s: %s, %s", slot, again, outcome)
 	}
-	next := line()
-	if strings.Contains(next, "missed") {
-		next = line()
-	}
-	if next == slot || !strings.HasSuffix(next, "Z") {
+	if next := line(); next == slot || !strings.HasSuffix(next, "Z") {
 		t.Errorf("after %s came %q", slot, next)
 	}
 	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
