@@ -34,6 +34,7 @@ func TestSpecsInYAML(t *testing.T) {
 		"at: [0 9 * * MON-FRI]\nzone: America/New_York\nexcept:\n  - dates: [2026-12-21, 2027-01-01]":                                  "2026-12-22T14:00:00Z",
 		"at:\n  - |\n    DTSTART:20260109T170000\n    RRULE:FREQ=WEEKLY;INTERVAL=2\nzone: Europe/Berlin\nend: 2027-12-31":              "2026-12-25T16:00:00Z",
 		"at: [0 9 25 * *]\nzone: Europe/London\nroll: back\nexcept:\n  - days: 0 0 * * SAT,SUN\n  - dates: [2026-12-25, 2026-12-28]":   "2026-12-24T09:00:00Z",
+		"at: [0 9 * * MON-FRI]\nexcept:\n  - dates: []":                                                                                "2026-12-21T09:00:00Z",
 		"at: ['*/15 * * * *']\nzone: Europe/Berlin\nduring:\n  - from: 0 22 * * *\n    to: 0 6 * * *":                                  "2026-12-20T21:00:00Z",
 		"at: ['@hourly']\nexcept:\n  - from: 2026-12-18T18:00:00Z\n    to: 2027-01-04T08:00:00Z\n  - {from: 0 8 * * MON, for: 2h}":     "2027-01-04T10:00:00Z",
 		"at:\n  - 0 8 * * MON\n  - 0 18 L * *\noffset: 90s\nhash_key: unused\ndialect: standard\nstart: 2026-12-29T00:00:00+01:00\r\n": "2026-12-31T18:01:30Z",
