@@ -8,6 +8,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/timetext"
 	"github.com/intervalok/intervalok/internal/tzname"
@@ -42,7 +43,9 @@ func (s Spec) Build() (*Schedule, error) {
 	if b.offset != 0 {
 		b.series = intervalok.Offset(b.series, b.offset)
 	}
-	b.series = b.filter(b.series)
+	b.series = b.avoid(b.series)
+	b.rolled, _ = b.series.(search.Roll)
+	b.series = b.confine(b.series)
 	return b.Schedule, nil
 }
 

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"slices"
 	"time"
 
 	"github.com/intervalok/intervalok"
@@ -21,6 +20,7 @@ const (
 // safe to share. Store the Spec, and not this. A nil or zero Schedule never fires.
 type Schedule struct {
 	series intervalok.Series
+	rolled search.Roll // the series just after its roll, if it has one
 
 	loc            *time.Location
 	at             []expression.Schedule
@@ -39,17 +39,22 @@ type placed struct {
 	text string
 }
 
-// filter applies all that follows the offset.
-func (s *Schedule) filter(series intervalok.Series) intervalok.Series {
+// avoid keeps a series out of the except windows.
+func (s *Schedule) avoid(series intervalok.Series) intervalok.Series {
 	switch {
 	case s.except.phrases == nil:
+		return series
 	case s.roll == forward:
-		series = window.RollForward(series, s.except.set, s.loc)
+		return window.RollForward(series, s.except.set, s.loc)
 	case s.roll == back:
-		series = window.RollBack(series, s.except.set, s.loc)
+		return window.RollBack(series, s.except.set, s.loc)
 	default:
-		series = window.Except(series, s.except.set)
+		return window.Except(series, s.except.set)
 	}
+}
+
+// confine keeps a series in the during windows, and between the start and the end.
+func (s *Schedule) confine(series intervalok.Series) intervalok.Series {
 	if s.during.phrases != nil {
 		series = window.During(series, s.during.set)
 	}
@@ -134,28 +139,9 @@ type view struct{ *Schedule }
 func init() {
 	facet.Register(&facet.Bounds, func(s *Schedule) (facet.Bounded, bool) { return view{s.built()}, true })
 	facet.Register(&facet.Patterns, func(s *Schedule) (facet.Patterned, bool) { return facet.Patterns.Of(s.built().series) })
-	facet.Register(&search.WallClocks, func(s *Schedule) (search.WallClock, bool) {
-		return view{s}, slices.ContainsFunc(s.built().at, func(e expression.Schedule) bool { _, ok := search.WallClocks.Of(e); return ok })
-	})
+	facet.Register(&search.WallClocks, func(s *Schedule) (search.WallClock, bool) { return view{s}, s.built().followsWallClock() })
 }
 
 func (v view) Nearest(ref time.Time, dir facet.Direction, within time.Duration) time.Duration {
 	return facet.Nearest(v.series, ref, dir, within)
-}
-
-// Changes returns those of the expressions' that the filters let through.
-func (v view) Changes(from, to time.Time) (changes []search.Change) {
-	for _, e := range v.at {
-		clock, ok := search.WallClocks.Of(e)
-		if !ok {
-			continue
-		}
-		for _, c := range clock.Changes(from.Add(-v.offset), to.Add(-v.offset)) {
-			c.At = c.At.Add(v.offset)
-			if v.filter(intervalok.At(c.At)).UntilNext(c.At.AddDate(-2, 0, 0)) != intervalok.Never {
-				changes = append(changes, c)
-			}
-		}
-	}
-	return search.InOrder(changes)
 }

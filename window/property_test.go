@@ -9,6 +9,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/rrule"
 	"github.com/intervalok/intervalok/window"
 )
@@ -175,6 +176,36 @@ func TestSeriesAgainstBruteForce(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLandingsAgainstBruteForce(t *testing.T) {
+	inGaps := 0
+	worlds(120, func(w world) {
+		s, set, kind := w.source(), w.set(w.IntN(2)), w.IntN(2)
+		roll := []intervalok.Series{window.RollForward(s.Series, set.Set, w.loc), window.RollBack(s.Series, set.Set, w.loc)}[kind].(search.Roll)
+		var want []search.Change
+		for _, from := range s.times {
+			at, wall := from, w.wall(from)
+			for days := 0; days < 366 && set.contains(at); days++ {
+				wall = wall.AddDate(0, 0, 1-2*kind)
+				at = w.instant(wall)
+			}
+			got, kept := roll.Landing(from)
+			if kept == set.contains(at) || kept && !got.Equal(at) {
+				t.Fatalf("%s out of %s: %v lands at %v, want %v", s.name, set.name, from, got, at)
+			}
+			if kept && !w.wall(at).Equal(wall) && at.Sub(w.middle).Abs() < 30*day {
+				want = append(want, search.Change{Effect: search.Moved, Wall: wall.Unix(), At: at.In(w.loc), Fixed: true})
+			}
+		}
+		inGaps += len(want)
+		if got := roll.Changes(w.middle.Add(-30*day), w.middle.Add(30*day)); fmt.Sprint(got) != fmt.Sprint(search.InOrder(want)) {
+			t.Fatalf("%s out of %s: got %v, want %v", s.name, set.name, got, want)
+		}
+	})
+	if inGaps < 20 {
+		t.Errorf("only %d occurrences were rolled into a gap", inGaps)
+	}
 }
 
 func TestSetsAgainstBruteForce(t *testing.T) {

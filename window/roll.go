@@ -49,6 +49,7 @@ type piece struct {
 	dir    facet.Direction
 	length time.Duration
 	shifts []time.Duration
+	viaGap int // how many of them, at the end, lead to a time in a gap that lands here
 }
 
 // pieces yields those from t on, but for the stretches that no occurrence is near.
@@ -89,7 +90,7 @@ func nearest(s intervalok.Series, ref time.Time, dir facet.Direction) (time.Time
 // cut makes p the piece that starts at t.
 func (r roll) cut(p *piece, t time.Time, walk *walker) {
 	var closed bool
-	p.start, p.shifts = t, p.shifts[:0]
+	p.start, p.shifts, p.viaGap = t, p.shifts[:0], 0
 	if p.length, closed = outOfRange(t, p.dir); closed {
 		return
 	}
@@ -105,7 +106,9 @@ func (r roll) cut(p *piece, t time.Time, walk *walker) {
 	}
 	if unix < period.ShiftEnd { // a time in the gap lands here too
 		p.keepIn(0, period.Start, period.ShiftEnd)
+		direct := len(p.shifts)
 		r.trace(p, loc, unix+period.ShiftOffset)
+		p.viaGap = len(p.shifts) - direct
 	} else {
 		p.keepIn(0, period.ShiftEnd, period.End)
 	}

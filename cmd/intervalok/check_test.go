@@ -40,6 +40,52 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+// In Berlin, 02:30 is skipped on Sunday 29 March 2026 and comes twice on Sunday 25 October.
+func TestCheckFollowsRunsThroughASpecsWindows(t *testing.T) {
+	const (
+		moved    = "moved 2026-03-29 [02:30];"
+		skipped  = "skipped 2026-03-29 [02:30];"
+		doubled  = "doubled 2026-10-25 [02:30];"
+		weekends = `"except":[{"days":"0 0 * * SAT,SUN"}]`
+	)
+	for fields, want := range map[string]string{
+		`"at":["30 2 30 * *"],"roll":"back","except":[{"dates":["2026-03-30"]}]`:                      moved,
+		`"at":["0 2 27 * *"],"offset":"30m","roll":"forward","except":[{"days":"0 0 * * FRI,SAT"}]`:   moved,
+		`"at":["@every 24h"],"offset":"90m","roll":"forward","except":[{"dates":["2026-03-28"]}]`:     moved,
+		`"at":["0,30 2 30 * *"],"roll":"back","except":[{"dates":["2026-03-30"]}]`:                    "moved 2026-03-29 [02:00 02:30];",
+		`"at":["30 3 30 * *"],"roll":"back","except":[{"dates":["2026-03-30"]}]`:                      "",
+		`"at":["30 2 30 * *"],"roll":"back","except":[{"dates":["2026-03-29","2026-03-30"]}]`:         "",
+		`"at":["30 2 30 * *"],"roll":"back","except":[{"dates":["2026-03-30"]}],"start":"2026-04-01"`: "",
+		`"at":["30 2 26 * *"],"roll":"back","except":[{"dates":["2026-10-26"]}]`:                      "",
+
+		`"at":["*/30 * * * *"],"roll":"back","except":[{"dates":["2026-03-30"]}],"end":"2026-06-01"`: "moved 2026-03-29 [02:00 02:30];skipped 2026-03-29 [02:00 02:30];",
+		`"at":["30 2 25 * *"]`:                                doubled,
+		`"at":["30 2 25 * *"],"offset":"2h"`:                  doubled,
+		`"at":["30 2 25 * *"],"roll":"back",` + weekends:      "", // both passes land on Friday's 02:30
+		`"at":["30 2 25 * *"],"start":"2026-10-25T01:00:00Z"`: "", // between the passes
+		`"at":["30 2 25 * *"],"end":"2026-10-25T01:00:00Z"`:   "",
+		`"at":["30 * * * *","30 2 * * *"]`:                    skipped + doubled,
+	} {
+		cmd := program(t, "", "check", "--json", "--from", "2026-01-01", "--spec", "-")
+		cmd.Stdin = strings.NewReader(`{"zone":"Europe/Berlin","dialect":"kubernetes",` + fields + "}")
+		out, errs, code := finish(t, cmd)
+		var found []struct {
+			ClockChanges []struct {
+				Effect, Date string
+				Times        []string
+			} `json:"clock_changes"`
+		}
+		check(t, json.Unmarshal([]byte(out), &found))
+		got := ""
+		for _, c := range found[0].ClockChanges {
+			got += fmt.Sprintf("%s %s %v;", c.Effect, c.Date, c.Times)
+		}
+		if got != want || (code != 0) != strings.Contains(want, doubled) {
+			t.Errorf("%s: exit %d, %s %s", fields, code, got, errs)
+		}
+	}
+}
+
 func TestCheckJSON(t *testing.T) {
 	out, _, code := finish(t, program(t, "", "check", "--json", "--from", "2026-01-01", "GAP=skip TZ=Europe/Berlin 30 2 * * *", "nonsense", "*/7 * * * *"))
 	var got []struct {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -22,10 +23,12 @@ func clockChanges(s intervalok.Series, from time.Time) (all []clockChange) {
 	if !ok {
 		return nil
 	}
-	for changes := clock.Changes(from.Add(-1), from.AddDate(1, 0, 0).Add(-1)); len(changes) > 0; {
-		n := slices.IndexFunc(changes, func(c search.Change) bool {
-			return c.Effect != changes[0].Effect || civil.Midnight(c.Wall) != civil.Midnight(changes[0].Wall)
-		})
+	byDayAndEffect := func(a, b search.Change) int {
+		return cmp.Or(cmp.Compare(civil.Midnight(a.Wall), civil.Midnight(b.Wall)), cmp.Compare(a.Effect, b.Effect))
+	}
+	changes := clock.Changes(from.Add(-1), from.AddDate(1, 0, 0).Add(-1))
+	for slices.SortStableFunc(changes, byDayAndEffect); len(changes) > 0; {
+		n := slices.IndexFunc(changes, func(c search.Change) bool { return byDayAndEffect(c, changes[0]) != 0 })
 		if n < 0 {
 			n = len(changes)
 		}

@@ -38,6 +38,13 @@ type WallClock interface {
 // WallClocks finds the facet of a series whose occurrences are civil times.
 var WallClocks facet.Registry[WallClock]
 
+// A Roll is a series that moves the occurrences of another by whole days.
+type Roll interface {
+	WallClock
+	// Landing returns where an occurrence at t ends up, unless it is dropped.
+	Landing(t time.Time) (time.Time, bool)
+}
+
 // Changes is the method of a [WallClock]. fixed goes into each change.
 func (s *Search) Changes(from, to time.Time, fixed bool) (changes []Change) {
 	var spare zone.Period
@@ -68,11 +75,17 @@ func (s *Search) Changes(from, to time.Time, fixed bool) (changes []Change) {
 	return changes
 }
 
-// InOrder sorts the changes of a union's members, and drops repeats.
+// InOrder sorts the changes of a union's members, and drops repeats. A run is
+// fixed if it is so for any member.
 func InOrder(changes []Change) []Change {
 	compare := func(a, b Change) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Wall, b.Wall), cmp.Compare(a.Effect, b.Effect))
 	}
 	slices.SortStableFunc(changes, compare)
-	return slices.CompactFunc(changes, func(a, b Change) bool { return compare(a, b) == 0 && a.Fixed == b.Fixed })
+	for i := len(changes) - 1; i > 0; i-- {
+		if changes[i].Fixed && compare(changes[i-1], changes[i]) == 0 {
+			changes[i-1].Fixed = true
+		}
+	}
+	return slices.CompactFunc(changes, func(a, b Change) bool { return compare(a, b) == 0 })
 }
