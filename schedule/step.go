@@ -112,15 +112,30 @@ func (d *decision) resume() bool {
 // takeUp drops the slots that won't run, and starts or awaits the next.
 func (d *decision) takeUp() error {
 	s := &d.step.State
-	settled := s.settled(d.now)
+	settled, due := s.settled(d.now), false
 	switch {
+	case !d.anyDue(d.work.Slots, settled):
+		if s.owes(d.now) {
+			d.drop(1, s.Next) // an edit took it away
+		}
 	case d.anyDue(d.work.Scheduled, settled):
 		// That run serves as a backoff's retry too.
-		return d.catchUp(d.work.Scheduled, settled)
-	case s.owes(d.now) && !d.anyDue(d.work.Slots, settled):
-		d.drop(1, s.Next) // an edit took it away
+		due = d.catchUp(d.work.Scheduled, settled)
+	default:
+		due = d.catchUp(d.work.Slots, settled)
 	}
-	return d.catchUp(d.work.Slots, settled)
+	if d.step.Missed > 0 {
+		d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: s.Slot, Missed: d.step.Missed})
+	}
+	if !due && !s.await(d.work.Slots, span.Later(settled, d.now)) {
+		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
+	}
+	if d.start(s.Next, s.Next); d.step.Run {
+		// The attempt will move or end a backoff's retries, so none of them is owed.
+		s.Slot = s.Next
+		s.await(d.work.Scheduled, s.Slot)
+	}
+	return nil
 }
 
 func (d *decision) anyDue(series intervalok.Series, after time.Time) bool {
@@ -131,28 +146,16 @@ func (d *decision) anyDue(series intervalok.Series, after time.Time) bool {
 	return ok && !first.After(d.now)
 }
 
-// catchUp applies the plan's rules to the occurrences of owed after settled.
-func (d *decision) catchUp(owed intervalok.Series, settled time.Time) error {
-	s := &d.step.State
+// catchUp applies the plan's rules to the occurrences of owed after settled. It
+// reports whether one of them is left to run, which is then the state's Next.
+func (d *decision) catchUp(owed intervalok.Series, settled time.Time) bool {
 	through := d.dropThrough(owed, settled)
 	if n := intervalok.Count(owed, settled, through); n > 0 {
 		last, _ := intervalok.Latest(owed, through)
 		d.drop(n, last)
 	}
-	if d.step.Missed > 0 {
-		d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: s.Slot, Missed: d.step.Missed})
-	}
-	if d.anyDue(owed, through) {
-		s.await(owed, through)
-	} else if !s.await(d.work.Slots, span.Later(through, d.now)) {
-		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
-	}
-	if d.start(s.Next, s.Next); d.step.Run {
-		// The attempt will move or end a backoff's retries, so none of them is owed.
-		s.Slot = s.Next
-		s.await(d.work.Scheduled, s.Slot)
-	}
-	return nil
+	s := &d.step.State
+	return s.await(owed, through) && !s.Next.After(d.now)
 }
 
 func (d *decision) drop(n int, last time.Time) {
