@@ -47,8 +47,11 @@ func (b between) SincePrev(ref time.Time) time.Duration { return b.Nearest(ref, 
 func (b between) Nearest(ref time.Time, dir facet.Direction, within time.Duration) time.Duration {
 	// The search goes from just outside one edge to the last instant inside the other.
 	ref = ref.Round(0)
-	from, last, bounded := b.opening(ref), b.end.Add(-1), !b.end.IsZero()
-	if dir == facet.Backward {
+	var from, last time.Time
+	var bounded bool
+	if dir == facet.Forward {
+		from, last, bounded = b.opening(ref), b.end.Add(-1), !b.end.IsZero()
+	} else {
 		from, last, bounded = b.closing(ref), b.start, !b.start.IsZero()
 	}
 	if within < span.Far && (!bounded || dir.Between(ref, last) > within) {
