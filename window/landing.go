@@ -34,7 +34,7 @@ func (r roll) Changes(from, to time.Time) (changes []search.Change) {
 	for t := from.Add(1); !t.After(to); {
 		period := zone.At(loc, t.Unix(), new(zone.Period))
 		if t.Unix() >= period.ShiftEnd {
-			t = t.Add(min(lengthIn(t, facet.Forward, period.Start, period.End), to.Sub(t)+1))
+			t = t.Add(lengthIn(t, facet.Forward, period.Start, period.End))
 			continue
 		}
 		r.cut(&p, t, &walk)

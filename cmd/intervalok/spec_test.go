@@ -12,6 +12,9 @@ import (
 const paydays = "\ufeff" + `{"at": ["0 9 25 * *"], "zone": "Europe/London", "roll": "back",` + "\r\n" +
 	`"except": [{"days": "0 0 * * SAT,SUN"}, {"dates": ["2026-12-25", "2026-12-28"]}]}`
 
+// inTheYear9000 is further from the references than a Duration holds.
+const inTheYear9000 = `{"at": ["0 0 0 1 1 * 9000"], "zone": "Europe/Berlin", "roll": "back", "except": [{"dates": ["9000-01-01"]}]}`
+
 func TestSpecs(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(dir, "pay.json"), []byte(paydays), 0o600))
@@ -22,6 +25,8 @@ func TestSpecs(t *testing.T) {
 		{"next --spec pay.json --from 2026-12-01", "", `^At 09:00 on the 25th.*\n\nThu 2026-12-24 09:00:00 GMT`, 0},
 		{"prev --spec - --from 2026-12-01 --tz UTC -n 2 --json", paydays, `(?s)"expression": "\{\\"at.*2026-10-23T08:00:00Z`, 0},
 		{"next --spec - --from 2026-03-29 -n 1", `{"at": ["30 2 * * *"], "zone": "Europe/Berlin"}`, "gap: the clocks skip 2026-03-29 02:30", 0},
+		{"next --spec - --from 2026-01-01", inTheYear9000, "Tue 8999-12-31 00:00:00 CET", 0},
+		{"prev --spec - --from 9999-01-01", inTheYear9000, "Tue 8999-12-31 00:00:00 CET", 0},
 		{"next --spec pay.json --dialect quartz", "", "--dialect has no effect on a spec", 0},
 		{"next --spec pay.json @daily", "", "not both", 2},
 		{"next --spec none.json", "", "none.json", 2},
