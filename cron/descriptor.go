@@ -52,17 +52,21 @@ const everyOtherWeek = "cron can't skip weeks: use a rule (package rrule), such 
 // calendarPeriod matches a period in days, weeks, months or years.
 var calendarPeriod = regexp.MustCompile(`(?i)^(\d+)\s*(?:(d)(?:ays?)?|(w)(?:eeks?|k)?|(mo)(?:nths?)?|(y)(?:ears?|r)?)(?:$|\d)`)
 
+func periodFault(length word, err error) *ParseError {
+	m := calendarPeriod.FindStringSubmatch(length.text)
+	if m == nil {
+		return fault("", length, "the period of @every "+err.Error())
+	}
+	freq := []string{"DAILY", "WEEKLY", "MONTHLY", "YEARLY"}[slices.IndexFunc(m[2:], func(unit string) bool { return unit != "" })]
+	return fault("", length, "@every counts elapsed time, in units up to h, and a day isn't always 24h: to keep to the local time, "+
+		"use a rule (package rrule) such as FREQ="+freq+";INTERVAL="+m[1]+" with a DTSTART")
+}
+
 func (p *parser) every(length word) *ParseError {
 	d, err := span.Parse(length.text)
-	if err != nil && calendarPeriod.MatchString(length.text) {
-		m := calendarPeriod.FindStringSubmatch(length.text)
-		freq := []string{"DAILY", "WEEKLY", "MONTHLY", "YEARLY"}[slices.IndexFunc(m[2:], func(unit string) bool { return unit != "" })]
-		return fault("", length, "@every counts elapsed time, in units up to h, and a day isn't always 24h: to keep to the local time, "+
-			"use a rule (package rrule) such as FREQ="+freq+";INTERVAL="+m[1]+" with a DTSTART")
-	}
 	switch {
 	case err != nil:
-		return fault("", length, "the period of @every "+err.Error())
+		return periodFault(length, err)
 	case d <= 0:
 		return fault("", length, "the period of @every must be positive, not "+length.text)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
 )
@@ -84,7 +85,7 @@ func (t *times) hourly() (string, bool) {
 	case t.inHour[0] == 0 && t.hours[0] == 0 && step*len(t.hours) == 24:
 		return Every(step, "hour"), true
 	case len(t.hours) == 24:
-		return "at " + Seconds(t.inHour[0]) + " past every hour", true
+		return "at " + inSeconds(t.inHour[0]) + " past every hour", true
 	case step > 0:
 		return Every(step, "hour") + " " + t.windows([][]int{t.hours}), true
 	case len(t.runs) == 1 || len(t.runs) <= mostWindows && len(t.hours) > longestList && len(t.runs[0]) > 1:
@@ -99,7 +100,7 @@ func (t *times) steady() (string, bool) {
 	if step == 0 || len(t.inHour) == 2 && first != 0 && len(t.runs) != 1 {
 		return "", false
 	}
-	text := "every " + strings.TrimPrefix(Seconds(step), "1 ")
+	text := "every " + strings.TrimPrefix(inSeconds(step), "1 ")
 	switch unbroken := step*len(t.inHour) == 3600; {
 	case !unbroken && len(t.inHour) > 2 && len(t.hours) <= mostWindows:
 		return text + " " + t.windows(slices.Collect(slices.Chunk(t.hours, 1))), true
@@ -110,9 +111,9 @@ func (t *times) steady() (string, bool) {
 	case first != 0 && step == 60:
 		return "", false
 	case first != 0 && step < 60:
-		text += ", starting at " + Seconds(first) + " past the minute,"
+		text += ", starting at " + inSeconds(first) + " past the minute,"
 	case first != 0:
-		text += ", starting at " + Seconds(first) + " past the hour,"
+		text += ", starting at " + inSeconds(first) + " past the hour,"
 	}
 	if len(t.hours) < 24 {
 		text += " in " + t.hourNames()
@@ -176,13 +177,5 @@ func (t *times) hourNames() string {
 	return "the hours starting at " + Values(t.hours, 0, start)
 }
 
-// Seconds returns "5 minutes", "30 seconds" or "5 minutes and 30 seconds".
-func Seconds(n int) string {
-	switch {
-	case n%60 == 0:
-		return Quantity(n/60, "minute")
-	case n < 60:
-		return Quantity(n, "second")
-	}
-	return Quantity(n/60, "minute") + " and " + Quantity(n%60, "second")
-}
+// inSeconds is Duration for a positive number of seconds.
+func inSeconds(n int) string { return Duration(time.Duration(n) * time.Second) }
