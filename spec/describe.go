@@ -29,13 +29,11 @@ func (s *Schedule) Describe() string {
 	case s.offset < 0:
 		parts = append(parts, "brought forward by "+english.Duration(s.offset.Abs()))
 	}
-	switch closed := s.except.phrases; {
-	case closed == nil:
-	case s.roll == "":
-		parts = append(parts, "except "+strings.Join(closed, ", and "))
-	default:
-		day := map[string]string{forward: "later", back: "earlier"}[s.roll]
-		parts = append(parts, "or on the nearest "+day+" day if that falls "+strings.ReplaceAll(strings.Join(closed, ", or "), " and ", " or "))
+	if s.except.phrases != nil {
+		parts = append(parts, "except "+strings.Join(s.except.phrases, ", and "))
+		if side, rolls := map[string]string{forward: "later", back: "earlier"}[s.roll]; rolls {
+			parts = append(parts, "when it moves to the nearest "+side+" day that is free")
+		}
 	}
 	if s.during.phrases != nil {
 		parts = append(parts, "only "+strings.Join(s.during.phrases, ", or "))

@@ -105,7 +105,7 @@ func (s *Schedule) Except() window.Set { return s.built().except.set }
 
 // Warnings reports what is legal but probably unintended, each with its place:
 // the warnings of its expressions, and a spec that never fires. Finding that out
-// may take a second or two.
+// may take a second, and longer with dozens of expressions.
 func (s *Schedule) Warnings() []string {
 	s = s.built()
 	warnings := append(s.about(func(e placed) []string { return expression.Warnings(e.Schedule) }), s.warnings...)

@@ -33,7 +33,7 @@ func build(text string) (*spec.Schedule, error) {
 }
 
 func TestGoldenSpecs(t *testing.T) {
-	const payday = "At 09:00 on the 25th of the month, or on the nearest %s day if that falls on Saturday or Sunday, or on 25 December 2026 or 28 December 2026 (Europe/London)"
+	const payday = "At 09:00 on the 25th of the month, except on Saturday and Sunday, and on 25 December 2026 and 28 December 2026, when it moves to the nearest %s day that is free (Europe/London)"
 	descriptions := []string{
 		"At 09:00 on Monday through Friday, except on 4 listed dates (America/New_York)",
 		"At 17:00 on Friday, every 2 weeks from 9 January 2026, until the end of 31 December 2027 (Europe/Berlin)",
@@ -62,6 +62,23 @@ func TestGoldenSpecs(t *testing.T) {
 		}
 		if s.Describe() != descriptions[i] || s.Warnings() != nil {
 			t.Errorf("%s: %s; %v", line, s.Describe(), s.Warnings())
+		}
+	}
+}
+
+func TestAWindowReadsTheSameWithARoll(t *testing.T) {
+	for window, phrase := range map[string]string{
+		`{"from":"0 2 * * SUN","for":"1h30m"}`:                                   "for 1 hour and 30 minutes from 02:00 on Sunday",
+		`{"from":"*/10 * * * *","for":"2m"}`:                                     "for 2 minutes every 10 minutes",
+		`{"from":"@every 1h30m","for":"2m"}`:                                     "for 2 minutes every 1 hour and 30 minutes",
+		`{"from":"0 2,14 * * *","to":"0 4,16 * * *"}`:                            "from 02:00 and 14:00 to 04:00 and 16:00",
+		`{"days":"DTSTART:20260102 RRULE:FREQ=WEEKLY EXDATE:20260116,20260130"}`: "on Friday, from 2 January 2026, except on 16 January 2026 and 30 January 2026",
+	} {
+		for roll, moves := range map[string]string{"": "", "back": ", when it moves to the nearest earlier day that is free"} {
+			got := must(build(fmt.Sprintf(`{"at":["0 9 * * *"],"except":[%s],"roll":%q}`, window, roll))).Describe()
+			if want := "At 09:00 every day, except " + phrase + moves + " (UTC)"; got != want {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
 		}
 	}
 }

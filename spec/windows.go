@@ -127,7 +127,10 @@ func (b *builder) lasting(at place, w Window) (set window.Set, phrase string, _ 
 	if err != nil {
 		return set, "", at.key("for").badValue(w.For, err)
 	}
-	return window.Lasting(from.Series, d), "for " + english.Duration(d) + " from " + from.phrase, nil
+	if phrase = from.phrase; !strings.HasPrefix(phrase, "every ") {
+		phrase = "from " + phrase
+	}
+	return window.Lasting(from.Series, d), "for " + english.Duration(d) + " " + phrase, nil
 }
 
 func (b *builder) dates(at place, list []string) (_ window.Set, phrase string, _ error) {
