@@ -25,7 +25,8 @@ type every struct{ period, anchorPhase time.Duration }
 func sinceEpoch(t time.Time, d time.Duration) time.Duration {
 	seconds := modulo(time.Duration(t.Unix()), d)
 	hi, lo := nanoseconds(uint64(seconds), uint64(t.Nanosecond()))
-	return time.Duration(bits.Rem64(hi, lo, uint64(d)))
+	_, rest := bits.Div64(hi, lo, uint64(d)) // the quotient is under 1e9
+	return time.Duration(rest)
 }
 
 // nanoseconds returns the two halves of seconds*1e9 + extra.
@@ -44,7 +45,11 @@ func modulo(a, d time.Duration) time.Duration {
 
 // phase returns the time since the last occurrence at or before t.
 func (e every) phase(t time.Time) time.Duration {
-	return modulo(sinceEpoch(t, e.period)-e.anchorPhase, e.period)
+	p := sinceEpoch(t, e.period) - e.anchorPhase
+	if p < 0 {
+		p += e.period
+	}
+	return p
 }
 
 func (e every) UntilNext(ref time.Time) time.Duration {

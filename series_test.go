@@ -2,6 +2,8 @@ package intervalok_test
 
 import (
 	"math"
+	"math/big"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -80,6 +82,24 @@ func TestCountDoesNotStep(t *testing.T) {
 	}
 	if got := intervalok.Count(nanos, time.Time{}, t0); got != math.MaxInt {
 		t.Errorf("an overflowing count is %d", got)
+	}
+}
+
+func TestEveryAgreesWithBigIntegers(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	instant := func() (time.Time, *big.Int) {
+		seconds, nanos := (random.Int64N(1<<40)-1<<39)>>random.IntN(40), random.Int64N(1e9)
+		exact := new(big.Int).Mul(big.NewInt(seconds), big.NewInt(1e9))
+		return time.Unix(seconds, nanos), exact.Add(exact, big.NewInt(nanos))
+	}
+	for range 20000 {
+		period := 1 + random.Int64N(math.MaxInt64-1)>>random.IntN(63)
+		anchor, from := instant()
+		ref, to := instant()
+		want := period - to.Mod(to.Sub(to, from), big.NewInt(period)).Int64()
+		if got := intervalok.Every(time.Duration(period), anchor).UntilNext(ref); got != time.Duration(want) {
+			t.Fatalf("Every(%d, %v).UntilNext(%v) = %d, want %d", period, anchor, ref, got, want)
+		}
 	}
 }
 
