@@ -8,6 +8,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/schedule"
 )
 
 func ExampleEarliest() {
@@ -112,4 +113,26 @@ func ExampleAsSchedule() {
 	forRiver := intervalok.AsSchedule(intervalok.Offset(cron.MustParse("@hourly"), 90*time.Second))
 	fmt.Println(forRiver.Next(time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)))
 	// Output: 2026-01-01 12:01:30 +0000 UTC
+}
+
+// traced is a wrapper that behaves as the series inside it does.
+type traced struct {
+	intervalok.Series
+	name string
+}
+
+func (t traced) Rebuild(replace func(intervalok.Series) intervalok.Series) intervalok.Series {
+	t.Series = replace(t.Series)
+	return t
+}
+
+func ExampleComposite() {
+	failed := time.Date(2026, 1, 1, 9, 0, 0, 0, time.UTC)
+	retry := backoff.State{Attempt: 1, Interval: time.Minute, FailedAt: failed}
+	plan := schedule.Plan{Series: traced{intervalok.Earliest(cron.MustParse("@daily"), retry), "report"}}
+
+	// Through Rebuild the plan finds the backoff, and so doesn't take its failure for a slot.
+	step, _ := plan.Step(schedule.State{Slot: failed.Add(-time.Hour)}, failed)
+	fmt.Println(step.Run, step.Wait)
+	// Output: false 1m0s
 }

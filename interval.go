@@ -2,13 +2,25 @@
 // periods behind one interface, [Series], which says how long it is until the
 // next occurrence and how long since the previous one.
 //
-// Reach for this package to query, combine or wait on a series. Packages cron,
-// rrule, spec and backoff make series, window filters them, and retry and
-// schedule run work on them.
+// This package queries series ([Next], [Count]), combines them ([Earliest],
+// [Between], [Offset]) and waits on them ([Wait], [Tick]). Most programs need
+// only two more: [github.com/intervalok/intervalok/cron] for schedules, and
+// [github.com/intervalok/intervalok/backoff] for retry delays.
 //
 // Everything here works on the wall clock. A time's monotonic reading is
 // dropped, so one occurrence is Equal to itself from every reference. Times
 // come back in the zone of the reference.
+//
+// # The cost of a query
+//
+// Nothing can tell in general that a filtered series will never occur again. So
+// each query has one budget of work, however the series is nested. The budget is
+// counted in steps, so an answer is the same on every machine, and it takes a few
+// tenths of a second to use up. No ordinary schedule comes near it.
+//
+// When the budget runs out, UntilNext and SincePrev answer [Never]. [Wait] and
+// [Tick] sleep until the point that the search reached, and search on from there.
+// [Count] is always exact, and takes as long as its range needs.
 package intervalok
 
 import (
@@ -28,9 +40,28 @@ const Never time.Duration = math.MaxInt64
 //   - Both methods answer from the same set, whatever the reference.
 //   - An occurrence too far away for a Duration (292 years) answers Never-1.
 //     The functions of this package hop on from there.
+//
+// A type that wraps other series owes one more method, that of [Composite].
+// Without it, the wrapper hides its parts: a backoff's failure in it is taken for
+// a time to run, and a search in it is outside the query's budget. Any series may
+// also have a method that makes [Count] fast.
 type Series interface {
 	// UntilNext returns the time to the first occurrence strictly after ref, or Never.
 	UntilNext(ref time.Time) time.Duration
 	// SincePrev returns the time from the last occurrence strictly before ref, or Never.
 	SincePrev(ref time.Time) time.Duration
+}
+
+// A Composite is a Series made from other series, its parts. The combinators of
+// this module are composites. A type of your own that is one behaves as they do
+// in [Tick], [Wait] and a [github.com/intervalok/intervalok/schedule.Plan].
+type Composite interface {
+	Series
+	// Rebuild returns the same construction over replace(part), for each of its
+	// parts. It must leave the receiver as it is.
+	//
+	// It is called for every query, so it should be cheap. What replace returns
+	// is of some other type than the part, and is good for one query on one
+	// goroutine. A type that embeds a Composite must override this method.
+	Rebuild(replace func(Series) Series) Series
 }

@@ -4,18 +4,18 @@ import (
 	"iter"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
 // Next returns the first occurrence strictly after ref, if there is one.
 func Next(s Series, ref time.Time) (time.Time, bool) {
-	return reach(s.UntilNext, ref, +1)
+	return nearest(s, ref, seek.Forward)
 }
 
 // Prev returns the last occurrence strictly before ref, if there is one.
 func Prev(s Series, ref time.Time) (time.Time, bool) {
-	return reach(s.SincePrev, ref, -1)
+	return nearest(s, ref, seek.Backward)
 }
 
 // Latest returns the last occurrence at or before ref, if there is one.
@@ -23,22 +23,24 @@ func Latest(s Series, ref time.Time) (time.Time, bool) {
 	return Prev(s, ref.Add(1))
 }
 
-func occursAt(s Series, t time.Time) bool { return facet.Nearest(s, t.Add(-1), facet.Forward, 1) == 1 }
-
-// reach turns a distance into a time, in hops where it is too far for one.
-func reach(distance func(time.Time) time.Duration, ref time.Time, sign time.Duration) (time.Time, bool) {
-	ref = ref.Round(0)
-	for {
-		switch d := distance(ref); d {
-		case Never:
-			return time.Time{}, false
-		case span.Far:
-			// Stop short, as the occurrence may be exactly that far.
-			ref = ref.Add(sign * (d - 1))
-		default:
-			return ref.Add(sign * d), true
-		}
+func nearest(s Series, ref time.Time, dir seek.Direction) (time.Time, bool) {
+	if _, ok := s.(Composite); ok {
+		return seek.Nearest(seek.Of(s), ref, dir)
 	}
+	// A series without parts needs no shared budget, and asking it directly allocates nothing.
+	var d time.Duration
+	if dir == seek.Forward {
+		d = s.UntilNext(ref)
+	} else {
+		d = s.SincePrev(ref)
+	}
+	switch d {
+	case Never:
+		return time.Time{}, false
+	case span.Far:
+		return seek.Nearest(seek.Of(s), ref, dir)
+	}
+	return ref.Round(0).Add(time.Duration(dir) * d), true
 }
 
 // Forward yields the occurrences after ref, in order.
@@ -77,14 +79,7 @@ func Count(s Series, from, to time.Time) int {
 	if c, ok := s.(counter); ok {
 		return c.Count(from, to)
 	}
-	n := 0
-	for t := range Forward(s, from) {
-		if t.After(to) {
-			break
-		}
-		n++
-	}
-	return n
+	return seek.Count(seek.Of(s), from, to)
 }
 
 // AsSchedule adapts s to hosts that ask for the next time, such as robfig/cron

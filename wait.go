@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
 )
@@ -24,71 +24,22 @@ func Wait(ctx context.Context, s Series) (time.Time, error) {
 }
 
 func wait(ctx context.Context, s Series, clock func() time.Time) (time.Time, error) {
-	target, ok := Next(s, clock())
-	if !ok {
-		return time.Time{}, ErrNoNext
-	}
+	searcher, q := seek.Of(s), seek.Beyond(clock(), seek.Forward)
 	for {
-		left := target.Sub(clock())
-		if err := nap(ctx, left); err != nil {
+		a := seek.Find(searcher, q)
+		if a.At.Ended() {
+			return time.Time{}, ErrNoNext
+		}
+		target := a.At.In(q.Zone)
+		if !a.Found {
+			target = span.Later(target, clock().Round(0).Add(seek.Pause))
+		}
+		if err := sleep.Until(ctx, target, clock); err != nil {
 			return time.Time{}, err
 		}
-		if left <= 0 {
+		if a.Found {
 			return target, nil
 		}
+		q.From = a.At // the search gave up, and goes on from there
 	}
-}
-
-// nap sleeps for d, or until it is time to look at the wall clock again.
-func nap(ctx context.Context, d time.Duration) error {
-	return sleep.For(ctx, time.After, min(d, sleep.WallCheck))
-}
-
-// Tick delivers the occurrences of s as they come, each at most once. It holds
-// one for a slow receiver, and drops those that pass in the meantime. The
-// channel closes when ctx or the series ends; end ctx to release its goroutine.
-//
-// Tick asks s again at least every 30 seconds, so it follows a series that
-// changes. Of a backoff in s it delivers the retry, and never the failure. A
-// receiver that is still busy when the retry comes round again isn't owed
-// another, so that tick isn't held.
-func Tick(ctx context.Context, s Series) <-chan time.Time {
-	return tick(ctx, s, time.Now)
-}
-
-func tick(ctx context.Context, s Series, clock func() time.Time) <-chan time.Time {
-	ticks := make(chan time.Time)
-	ref := clock().Round(0) // nothing up to here is left to deliver
-	go func() {
-		defer close(ticks)
-		looked := ref          // the latest look at s
-		var answered time.Time // the last failure that a tick has followed
-		for ctx.Err() == nil {
-			now, work := clock().Round(0), facet.WorkOf(s)
-			slot, ok := Next(work.Slots, ref)
-			switch {
-			case !ok:
-				return
-			case !slot.After(looked): // s has gained it after its time
-				ref = looked
-				continue
-			case slot.After(now):
-				looked = span.Later(looked, now)
-				_ = nap(ctx, slot.Sub(now)) // the loop sees ctx's error
-				continue
-			case !answered.IsZero() && work.FailedAt.Equal(answered) && !occursAt(work.Scheduled, slot):
-				select {
-				case ticks <- slot:
-				default:
-				}
-			default:
-				select {
-				case ticks <- slot:
-				case <-ctx.Done():
-				}
-			}
-			answered, ref = work.FailedAt, span.Later(slot, clock().Round(0)) // the clock may have been stepped back
-		}
-	}()
-	return ticks
 }

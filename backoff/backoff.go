@@ -1,11 +1,20 @@
 // Package backoff computes the delays between retries. Reach for it when you
-// write the loop yourself or a host runs it; package retry has a ready loop.
+// write the loop yourself or a host runs it. Package
+// [github.com/intervalok/intervalok/retry] has a ready loop.
 //
+// Start with these five names:
+//
+//   - [NewFullJitterBackoffInterval] makes the usual backoff.
 //   - A [BackoffInterval] remembers its failures: time.Sleep(bi.Next()).
-//   - A [Policy] is the curve alone. It loads from text, and advances a [State]
-//     that you store.
-//   - A [Keyed] keeps one curve for each key, as a work queue needs.
-//   - A [Func] maps an attempt to a delay, for hosts that count attempts.
+//   - [WithCap] sets the longest delay.
+//   - A [Policy] is the curve alone, which a retry loop or a plan takes.
+//   - [ParsePolicy] reads one from text, such as "full base=1s" or "1m,5m,30m".
+//
+// The rest is for particular needs. A [State] is a position on a curve that you
+// store. A [Keyed] keeps one curve for each key, as client-go's work queue needs.
+// [Func] and the functions that return one are for people who come from
+// go-grpc-middleware, and [BackoffInterval.NextBackOff] and [BackoffInterval.Ticker]
+// for those who come from cenkalti/backoff.
 package backoff
 
 import (
@@ -30,8 +39,8 @@ type ResetFunc func() time.Duration
 // Reset after a success. It is safe for concurrent use. The zero value follows
 // the default [Policy].
 //
-// As a series it is its current [State], so intervalok.Earliest(nightly, bi)
-// reads "on schedule, and sooner after a failure".
+// As a series it is its current [State], so joined with a nightly schedule by
+// [github.com/intervalok/intervalok.Earliest] it reads "on schedule, and sooner after a failure".
 type BackoffInterval struct {
 	mu         sync.Mutex
 	next       NextFunc
@@ -81,7 +90,7 @@ func mustNew(s Strategy, base time.Duration, opts []Option) *BackoffInterval {
 // unless one is given. It panics on a nil next or a bad setting.
 func NewBackoffInterval(next NextFunc, reset ResetFunc, opts ...Option) *BackoffInterval {
 	s := settings{cap: span.Max, multiplier: defaultMultiplier}
-	err := s.apply(opts)
+	err := s.apply(append(opts[:len(opts):len(opts)], func(s *settings) { s.steps, s.stepsGiven = "", false }))
 	switch {
 	case next == nil:
 		err = &settingError{"next func", "nil", "must be given"}
@@ -180,6 +189,18 @@ func (b *BackoffInterval) Sleep(ctx context.Context) error {
 		return err
 	}
 	return sleep.For(ctx, time.After, b.Next())
+}
+
+// Wait sleeps until the retry that [BackoffInterval.Next] last recorded is due, and
+// records nothing. It returns at once if nothing has failed or the time has passed,
+// and returns ctx's error if ctx ends first. So a loop that logs its failures calls
+// Next, then [BackoffInterval.WrapError], and then Wait.
+func (b *BackoffInterval) Wait(ctx context.Context) error {
+	s := b.State()
+	if s.Attempt <= 0 {
+		return ctx.Err()
+	}
+	return sleep.Until(ctx, s.RetryAt(), time.Now)
 }
 
 // Ticker delivers a tick at once, and then one after each delay. A tick counts

@@ -25,6 +25,7 @@ const (
 	keyMultiplier = "multiplier"
 	keyRandomizer = "randomizer"
 	keyResetAfter = "reset-after"
+	keySteps      = "steps"
 )
 
 // settings describe a curve, with every default filled in.
@@ -35,6 +36,10 @@ type settings struct {
 	randomizer int
 	resetAfter time.Duration
 	source     rand.Source
+	steps      steps
+
+	// What the options being applied have said. These are false in a Policy.
+	capGiven, stepsGiven bool
 }
 
 var defaults = newSettings(FullJitter, 0)
@@ -57,7 +62,19 @@ type Option func(*settings)
 
 // WithCap sets the longest delay, which must be at least the base. The default
 // is 30 seconds, or 32 times the base if that is longer.
-func WithCap(d time.Duration) Option { return func(s *settings) { s.cap = d } }
+// With [WithSteps] there is no cap by default.
+func WithCap(d time.Duration) Option { return func(s *settings) { s.cap, s.capGiven = d, true } }
+
+// WithSteps lists the intervals, as billing and webhook systems publish them: the
+// one after attempt n is the nth step, and the last step repeats. The strategy
+// jitters a step as it does any interval, so use [NoJitter] to keep to the list.
+//
+// Steps replace the base and the multiplier, and don't go with
+// [DecorrelatedJitter]. There may be 1 to 100 of them, each positive.
+func WithSteps(steps ...time.Duration) Option {
+	packed := packSteps(steps)
+	return func(s *settings) { s.steps, s.stepsGiven = packed, true }
+}
 
 // WithMultiplier sets how much the interval grows with each attempt: 1 or
 // more, and 2 by default. [DecorrelatedJitter] doesn't use it.
@@ -76,7 +93,7 @@ func WithSource(src rand.Source) Option { return func(s *settings) { s.source = 
 // the last retry was due, as when a connection has been healthy for a while.
 // The default, 0, never does.
 //
-// It restarts only the curve. The limits of retry.Do, on attempts and on elapsed
+// It restarts only the curve. The limits of a retry loop, on attempts and on elapsed
 // time, run on: a reconnect loop should lift them, or call [BackoffInterval.Sleep].
 func WithResetAfter(d time.Duration) Option { return func(s *settings) { s.resetAfter = d } }
 
@@ -88,14 +105,27 @@ func (e *settingError) Error() string {
 }
 
 func (s *settings) apply(opts []Option) error {
+	// A cap that is only the default for the base doesn't hold for steps.
+	defaultCap := s.steps == "" && s.cap == newSettings(s.strategy, s.base).cap
 	for _, opt := range opts {
 		opt(s)
 	}
+	if s.stepsGiven || s.steps != "" {
+		if err := s.useSteps(); err != nil {
+			return err
+		}
+		if defaultCap && !s.capGiven {
+			s.cap = span.Max
+		}
+	}
+	s.capGiven, s.stepsGiven = false, false
 	switch {
 	case !s.strategy.valid():
 		return unknownStrategy(s.strategy.String())
 	case s.base < 0:
 		return &settingError{keyBase, s.base.String(), "must not be negative"}
+	case s.cap < s.base && s.steps != "":
+		return &settingError{keyCap, s.cap.String(), "must be at least the first step, " + s.base.String()}
 	case s.cap < s.base:
 		return &settingError{keyCap, s.cap.String(), "must be at least the base, " + s.base.String()}
 	case s.multiplier < 1 || math.IsNaN(s.multiplier) || math.IsInf(s.multiplier, 0):

@@ -54,11 +54,11 @@ func (p Policy) Delay(attempt int, prev time.Duration) time.Duration {
 }
 
 func (s *settings) delay(attempt int, prev time.Duration) time.Duration {
-	if s.strategy == FullJitter && s.multiplier == 2 && s.source == nil && attempt > 0 {
+	if s.strategy == FullJitter && s.multiplier == 2 && s.source == nil && s.steps == "" && attempt > 0 {
 		// The usual case, without the three calls that the others make.
 		interval := s.cap
-		if steps := uint(attempt - 1); steps < 64 && s.base <= s.cap>>steps {
-			interval = s.base << steps
+		if n := uint(attempt - 1); n < 64 && s.base <= s.cap>>n {
+			interval = s.base << n
 		}
 		return span.Place(1, interval, rand.Uint64())
 	}
@@ -77,11 +77,14 @@ func (s *settings) delay(attempt int, prev time.Duration) time.Duration {
 }
 
 func (s *settings) interval(attempt int) time.Duration {
-	steps := uint(max(attempt, 1) - 1)
-	if s.multiplier == 2 {
-		return min(span.Doubled(s.base, steps), s.cap)
+	if s.steps != "" {
+		return min(s.steps.after(attempt), s.cap)
 	}
-	return min(span.Scale(s.base, math.Pow(s.multiplier, float64(steps))), s.cap)
+	growths := uint(max(attempt, 1) - 1)
+	if s.multiplier == 2 {
+		return min(span.Doubled(s.base, growths), s.cap)
+	}
+	return min(span.Scale(s.base, math.Pow(s.multiplier, float64(growths))), s.cap)
 }
 
 // Range returns the shortest and the longest delay that can follow the given

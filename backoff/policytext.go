@@ -23,14 +23,19 @@ type ParseError struct {
 // Error names the failing part and says what would be right.
 func (e *ParseError) Error() string { return "backoff: " + e.reason }
 
-// policyWord matches a word and any "=value" after it. Spaces may surround
-// the sign, and may be of any kind.
-var policyWord = regexp.MustCompile(strings.ReplaceAll(`([^ =]+|=)(?:[ ]*=[ ]*([^ ]*))?`, " ", `\s\v\x{85}\pZ`))
+// policyWord matches a word and any "=value" after it. Spaces may surround the
+// sign and follow a comma, and may be of any kind.
+var policyWord = regexp.MustCompile(strings.ReplaceAll(`((?:[^ =,]*[ ]*,[ ]*)+[^ =]*|[^ =]+|=)(?:[ ]*=[ ]*((?:[^ ,]*[ ]*,[ ]*)*[^ ]*))?`, " ", `\s\v\x{85}\pZ`))
 
 // ParsePolicy reads text such as "full base=500ms cap=1m multiplier=2": a
-// strategy's name and any of the keys base, cap, multiplier, randomizer and
-// reset-after, in any order and letter case. What is left out takes its
-// default. Text over 4 KiB is refused. The error is a [*ParseError].
+// strategy's name and any of the keys base, cap, multiplier, randomizer, steps and
+// reset-after, in any order and letter case. What is left out takes its default.
+// In a duration, d is 24 hours.
+//
+// Steps are a list, as in "steps=1h,1d,3d". With steps, the strategy is none unless
+// one is named, and the key may be left out: "2s" is a constant delay.
+//
+// Text over 4 KiB is refused. The error is a [*ParseError].
 func ParsePolicy(text string) (Policy, error) {
 	if len(text) > maxPolicyText {
 		return Policy{}, &ParseError{text, maxPolicyText, fmt.Sprintf("policy of %d bytes: must be at most %d", len(text), maxPolicyText)}
@@ -50,6 +55,8 @@ func ParsePolicy(text string) (Policy, error) {
 		key, value := keyStrategy, at.word
 		if m[4] >= 0 {
 			key, value = strings.ToLower(text[m[2]:m[3]]), text[m[4]:m[5]]
+		} else if strings.ContainsAny(at.word[:1], "0123456789.+-") {
+			key = keySteps
 		}
 		if key == "reset_after" || key == "resetafter" {
 			key = keyResetAfter
@@ -64,6 +71,20 @@ func ParsePolicy(text string) (Policy, error) {
 	}
 	if len(seen) == 0 {
 		return Policy{}, &ParseError{text, 0, `empty policy: write one such as "full base=500ms cap=1m"`}
+	}
+	if _, ok := seen[keySteps]; ok {
+		for _, key := range []string{keyBase, keyMultiplier} {
+			if at, both := seen[key]; both {
+				return fail(at, "steps replace the "+key+": give one or the other")
+			}
+		}
+		_, named := seen[keyStrategy]
+		if at := seen[keySteps]; named && !strings.ContainsAny(at.word, "=,") {
+			return fail(at, "beside a strategy, one duration must be key=value: write base="+at.word+" for a delay that grows, or steps="+at.word+" for a constant one")
+		}
+		if !named {
+			draft.strategy = NoJitter
+		}
 	}
 	p, err := NewPolicy(draft.strategy, draft.base, draft.opts...)
 	if bad, ok := errors.AsType[*settingError](err); ok {
@@ -80,11 +101,11 @@ type policyDraft struct {
 }
 
 func (p *policyDraft) set(key, value string) error {
-	d, notDuration := span.Parse(value)
+	d, notDuration := span.ParseWithDays(value)
 	switch key {
 	case keyStrategy:
 		if p.strategy.UnmarshalText([]byte(value)) != nil {
-			return fmt.Errorf("must be key=value or a strategy (%s)", strings.Join(strategyNames, ", "))
+			return fmt.Errorf("must be key=value, a list of delays such as 1m,5m, or a strategy (%s)", strings.Join(strategyNames, ", "))
 		}
 	case keyBase:
 		p.base = d
@@ -95,6 +116,10 @@ func (p *policyDraft) set(key, value string) error {
 	case keyResetAfter:
 		p.opts = append(p.opts, WithResetAfter(d))
 		return notDuration
+	case keySteps:
+		list, err := parseSteps(value)
+		p.opts = append(p.opts, WithSteps(list...))
+		return err
 	case keyMultiplier:
 		f, err := strconv.ParseFloat(value, 64)
 		if err != nil {
@@ -108,7 +133,7 @@ func (p *policyDraft) set(key, value string) error {
 		}
 		p.opts = append(p.opts, WithRandomizer(n))
 	default:
-		return errors.New("unknown key: must be base, cap, multiplier, randomizer or reset-after")
+		return errors.New("unknown key: must be base, cap, multiplier, randomizer, steps or reset-after")
 	}
 	return nil
 }
@@ -118,7 +143,13 @@ func (p *policyDraft) set(key, value string) error {
 func (p Policy) String() string {
 	s := p.settings()
 	text := fmt.Sprintf("%v %s=%s %s=%s", s.strategy, keyBase, span.Exact(s.base), keyCap, span.Exact(s.cap))
-	if s.strategy != DecorrelatedJitter || s.multiplier != defaultMultiplier {
+	switch {
+	case s.steps != "":
+		text = fmt.Sprintf("%v %s=%v", s.strategy, keySteps, s.steps)
+		if s.cap != span.Max {
+			text += fmt.Sprintf(" %s=%s", keyCap, span.ExactWithDays(s.cap))
+		}
+	case s.strategy != DecorrelatedJitter || s.multiplier != defaultMultiplier:
 		text += fmt.Sprintf(" %s=%v", keyMultiplier, s.multiplier)
 	}
 	if s.strategy == PercentJitter || s.randomizer != defaultRandomizer {

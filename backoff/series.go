@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -53,18 +53,42 @@ func (b *BackoffInterval) SincePrev(ref time.Time) time.Duration { return b.Stat
 // Count is [State.Count] on the current state.
 func (b *BackoffInterval) Count(from, to time.Time) int { return b.State().Count(from, to) }
 
-// A snapshot lets a plan or a ticker tell the failure from its retries.
-type snapshot struct{ State }
-
-func init() {
-	facet.Register(&facet.Backoffs, func(s State) (facet.Backoff, bool) { return snapshot{s}, true })
-	facet.Register(&facet.Backoffs, func(s *State) (facet.Backoff, bool) { return snapshot{*s}, true })
-	facet.Register(&facet.Backoffs, func(b *BackoffInterval) (facet.Backoff, bool) { return snapshot{b.State()}, true })
+// Internal is for this module's own packages. Other programs can't call it.
+func (s State) Internal(k seek.Key) seek.Searcher {
+	if seek.Opens[State](k) || seek.Opens[*State](k) {
+		return searcher{seek.Plain{Series: k.Series()}}
+	}
+	return nil
 }
 
-func (s snapshot) Failure() (time.Time, facet.Series) {
-	if s.Attempt <= 0 {
-		return time.Time{}, s.State
+// Internal is for this module's own packages. Other programs can't call it.
+func (b *BackoffInterval) Internal(k seek.Key) seek.Searcher {
+	if seek.Opens[*BackoffInterval](k) {
+		return searcher{seek.Plain{Series: b}}
 	}
-	return wall(s.FailedAt), intervalok.Between(s.rhythm(), s.FailedAt.Add(1), time.Time{})
+	return nil
+}
+
+// A searcher lets a plan or a ticker tell the failure from its retries.
+type searcher struct{ seek.Plain }
+
+var (
+	_ = []seek.Native{State{}, (*BackoffInterval)(nil)}
+	_ = seek.Backoff(searcher{})
+)
+
+func (v searcher) Failure() (time.Time, seek.Searcher) {
+	var s State
+	switch series := v.Series.(type) {
+	case State:
+		s = series
+	case *State:
+		s = *series
+	case *BackoffInterval:
+		s = series.State()
+	}
+	if s.Attempt <= 0 {
+		return time.Time{}, seek.Times{}
+	}
+	return wall(s.FailedAt), seek.Of(intervalok.Between(s.rhythm(), s.FailedAt.Add(1), time.Time{}))
 }

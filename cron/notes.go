@@ -105,7 +105,7 @@ func (s *Schedule) missingDays(list word) (notes []*ParseError) {
 		start, _ = start.cutSuffix("W")
 		day, _ := start.number()
 		lacking := s.cal.Days.Month & map[int]uint16{29: february, 30: february, 31: february | thirtyDays}[day]
-		if lacking == 0 {
+		if lacking == 0 || len(notes) == mostOfAKind {
 			continue
 		}
 		months := english.MonthNames(lacking, true)

@@ -3,6 +3,9 @@ package cron
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
@@ -165,23 +168,43 @@ func (p *parser) set(f *field, list word) (set uint64, err *ParseError) {
 
 func (p *parser) years(list word) *ParseError {
 	f := p.syntax.year
-	chosen := make([]bool, f.size)
+	var chosen [(civil.LastYear + 63) / 64]uint64
 	for item := range list.items {
 		r, err := p.item(f, list, item)
 		if err != nil {
 			return err
 		}
-		for v := r.lo; v <= r.hi; v += r.step {
-			chosen[v] = true
-		}
+		r.addTo(chosen[:])
+	}
+	n := 0
+	for _, set := range &chosen {
+		n += bits.OnesCount64(set)
 	}
 	rare := p.rare()
-	for v, ok := range chosen {
-		if ok {
-			rare.Years = append(rare.Years, uint16(f.min+v))
+	rare.Years = slices.Grow(rare.Years, n)
+	for i, set := range &chosen {
+		for ; set != 0; set &= set - 1 {
+			rare.Years = append(rare.Years, uint16(f.min+64*i+int(civil.Lowest(set))))
 		}
 	}
 	return nil
+}
+
+// addTo puts a run's values in a bit set of many words. It goes a word at a time,
+// as a list may hold a thousand runs of thousands of years each.
+func (r run) addTo(words []uint64) {
+	comb := uint64(1) // a bit at every step
+	for width := r.step; width < 64; width *= 2 {
+		comb |= comb << width
+	}
+	for v := r.lo; v <= r.hi; {
+		set := comb << (v % 64)
+		if v/64 == r.hi/64 {
+			set &= math.MaxUint64 >> (63 - r.hi%64)
+		}
+		words[v/64] |= set
+		v += r.step * bits.OnesCount64(set)
+	}
 }
 
 func (p *parser) item(f *field, list, item word) (run, *ParseError) {

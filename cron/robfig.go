@@ -8,6 +8,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/seek"
 )
 
 // A Parser is a ScheduleParser for robfig/cron's WithParser option, so that
@@ -40,16 +41,10 @@ func FromSchedule(s robfig.Schedule) intervalok.Series {
 	own := new(Schedule)
 	own.clockRules = kubernetes.fixed
 	if s == nil || own.adopt(s, nil) {
-		return struct{ countedSeries }{own}
+		// The rest of a Schedule is hidden, or encoding this one would write "@never".
+		return seek.Publish[intervalok.Series](seek.Own(own))
 	}
 	return forwardOnly(s.Next)
-}
-
-// countedSeries is the part of a Schedule that works without an expression. The
-// rest is hidden, or encoding an adapted schedule would write "@never".
-type countedSeries interface {
-	intervalok.Series
-	Count(from, to time.Time) int
 }
 
 // adopt takes over the meaning of r, if it is one of robfig's own types.

@@ -54,6 +54,8 @@ func (s *Schedule) Location() *time.Location {
 	return s.loc
 }
 
+func (s *Schedule) hasFields() bool { return s != nil && s.every == nil }
+
 func (s *Schedule) in(loc *time.Location) *search.Search {
 	// The rules have the same numbers in both packages.
 	return &search.Search{Set: &s.cal, Zone: loc, Gap: search.Gap(s.gap), Fold: search.Fold(s.fold)}

@@ -61,10 +61,13 @@ func (s *Schedule) neverFires() bool {
 	return s.in(cmp.Or(s.loc, time.UTC)).First(search.FirstInstant, search.LastInstant) == civil.Forever
 }
 
+// mostOfAKind keeps a list of a thousand items from getting a thousand remarks.
+const mostOfAKind = 3
+
 func longSteps(f *field, list word) (faults []*ParseError) {
 	for item := range list.items {
 		_, tail, _ := item.cut('/')
-		if step, _ := tail.number(); step > f.size {
+		if step, _ := tail.number(); step > f.size && len(faults) < mostOfAKind {
 			faults = append(faults, fault(f.name, item, fmt.Sprintf(
 				"the step is past the field's %d values, so only the first matches; for a fixed period use @every", f.size)))
 		}

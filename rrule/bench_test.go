@@ -21,7 +21,7 @@ var hardRules = map[string][2]string{
 	"no hour":       {"FREQ=HOURLY;INTERVAL=7;BYDAY=TU,WE,TH,FR,SA,SU;BYHOUR=9", "none"},
 	"no position":   {"FREQ=WEEKLY;BYDAY=MO,TU;BYSETPOS=3", "none"},
 	"no week":       {"FREQ=YEARLY;BYWEEKNO=20;BYMONTH=1,2,3,4,6,7,8,9,10,11,12", "none"},
-	"count seconds": {"FREQ=SECONDLY;COUNT=1000000000", "2057-09-13T10:46:39+02:00"},
+	"count seconds": {"FREQ=SECONDLY;COUNT=1000000000", "2057-09-14T18:46:39+02:00"}, // 32 hours later than without the gaps
 	"count days":    {"FREQ=DAILY;COUNT=1000000000", "9999-12-31T09:00:00+01:00"},
 	"count drift":   {"FREQ=HOURLY;INTERVAL=7;BYHOUR=9;COUNT=1000000000", "9999-12-27T09:00:00+01:00"},
 	"count picks":   {"FREQ=WEEKLY;BYDAY=MO,TU;BYSETPOS=1;COUNT=1000000000", "9999-12-27T09:00:00+01:00"},

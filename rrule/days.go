@@ -68,6 +68,12 @@ type days struct {
 	monthDays ends
 	yearDays  *[2][12]uint32 // the days of each month, in common and in leap years; nil for all
 
+	// SKIP moves a date that its month lacks to the nearest real day. That spills
+	// into another month for the 31st with FORWARD, and for the -31st with BACKWARD.
+	skip       skipRule
+	spills     bool
+	startMonth int64 // a monthly pattern has nothing to spill from before it
+
 	weekdays         uint8
 	numbered         [7]ends // which ones of each weekday, for BYDAY=2TU
 	numberedWeekdays uint8
@@ -77,19 +83,23 @@ type days struct {
 	weekStart time.Weekday
 
 	dayGrid, monthGrid grid
-	weekYearGrid       grid // for BYWEEKNO, whose years don't start with a month
+	dayComb            uint64 // the days of dayGrid, from one of its origins on
+	weekYearGrid       grid   // for BYWEEKNO, whose years don't start with a month
+
+	limited bool // by more than months, dates and plain weekdays
 }
 
 func newDays(r *recur, start, interval int64) *days {
 	d := &days{
-		months: civil.AllMonths, monthDays: ends{fromStart: civil.AllDays}, weekdays: civil.AllWeekdays,
+		months: r.months(), monthDays: ends{fromStart: civil.AllDays}, weekdays: civil.AllWeekdays,
 		numberedInYear: r.freq == yearly && !r.has(byMonth), weeks: newEnds(r.by[byWeekNo]), weekStart: r.weekStart,
-	}
-	if r.has(byMonth) {
-		d.months = bitSet(r.by[byMonth], 1)
 	}
 	if r.has(byMonthDay) {
 		d.monthDays = newEnds(r.by[byMonthDay])
+	}
+	if r.movesDates() {
+		d.skip = r.skip
+		d.spills = r.skip == skipForward && d.monthDays.fromStart>>28 != 0 || r.skip == skipBackward && d.monthDays.fromEnd>>28 != 0
 	}
 	if r.has(byYearDay) {
 		d.yearDays = yearDayTable(r.by[byYearDay])
@@ -106,17 +116,21 @@ func newDays(r *recur, start, interval int64) *days {
 		}
 	}
 
+	d.limited = r.has(byYearDay, byWeekNo) || d.numberedWeekdays != 0 || interval > 1 && (r.freq == daily || r.freq == weekly)
 	switch day, _ := splitDay(start); {
 	case r.freq == daily:
 		d.dayGrid = newGrid(day, interval, 1)
 	case r.freq == weekly:
 		d.dayGrid = newGrid(d.weekOf(day), interval, 7)
 	case r.freq == monthly:
-		d.monthGrid = newGrid(monthOf(day), interval, 1)
+		d.monthGrid, d.startMonth = newGrid(monthOf(day), interval, 1), monthOf(day)
 	case r.has(byWeekNo):
 		d.weekYearGrid = newGrid(d.startYear(day), interval, 1)
 	case r.freq == yearly:
 		d.monthGrid = newGrid(12*yearOf(day), interval, 12)
+	}
+	for at := int64(0); d.dayGrid.step != 0 && at < 31; at += d.dayGrid.step {
+		d.dayComb |= civil.Below(uint(d.dayGrid.length)) << at
 	}
 	return d
 }
@@ -173,10 +187,62 @@ func (d *days) has(day int64) bool {
 
 // in returns the days of a month that are in the set, with bit 0 for the first.
 func (d *days) in(month int64, m civil.Month) uint64 {
-	if !civil.Has(d.months, uint(m.OfYear)) || d.monthGrid.ceil(month) != month {
+	var set uint64
+	switch {
+	case d.spills:
+		set = d.datesFrom(month-1, month, m) | d.datesFrom(month, month, m) | d.datesFrom(month+1, month, m)
+	case d.skip > skipOmit:
+		set = d.datesFrom(month, month, m)
+	case d.chosen(month, m):
+		set = d.dates(m)
+	}
+	if set == 0 || !d.limited {
+		return set & civil.OnWeekdays(d.weekdays, uint(m.Weekday))
+	}
+	return d.limit(month, m, set)
+}
+
+// chosen reports whether BYMONTH and INTERVAL allow a month.
+func (d *days) chosen(month int64, m civil.Month) bool {
+	return civil.Has(d.months, uint(m.OfYear)) && d.monthGrid.ceil(month) == month
+}
+
+// dates returns the days that BYMONTHDAY gives, of those that a month has.
+func (d *days) dates(m civil.Month) uint64 {
+	return (d.monthDays.fromStart | m.FromEnd(uint32(d.monthDays.fromEnd))) & civil.Below(uint(m.Length))
+}
+
+// datesFrom returns the days of month m that BYMONTH and BYMONTHDAY give for the
+// month source, which is m itself or a neighbour.
+func (d *days) datesFrom(source, month int64, m civil.Month) uint64 {
+	from := m
+	if source != month {
+		if source < 0 || source > civil.LastMonth {
+			return 0
+		}
+		from = civil.MonthAt(uint32(source))
+	}
+	if !d.chosen(source, from) || source < d.startMonth {
 		return 0
 	}
-	set := (d.monthDays.fromStart | m.FromEnd(uint32(d.monthDays.fromEnd))) & civil.Below(uint(m.Length))
+	var set uint64
+	if source == month {
+		set = d.dates(m)
+	}
+	// A date past the end lies between source's last day and the next month's first.
+	// One before the start lies between source's first and the month before's last.
+	pastEnd, beforeStart := d.monthDays.fromStart>>from.Length != 0, d.monthDays.fromEnd>>from.Length != 0
+	switch {
+	case d.skip == skipBackward && (pastEnd && source == month || beforeStart && source == month+1):
+		set |= 1 << (m.Length - 1)
+	case d.skip == skipForward && (pastEnd && source == month-1 || beforeStart && source == month):
+		set |= 1
+	}
+	return set
+}
+
+// limit returns those of a month's days that the other parts allow.
+func (d *days) limit(month int64, m civil.Month, set uint64) uint64 {
 	if d.yearDays != nil {
 		set &= uint64(d.yearDays[yearStart(month/12+1)-yearStart(month/12)-365][m.OfYear])
 	}
@@ -185,13 +251,9 @@ func (d *days) in(month int64, m civil.Month) uint64 {
 		set &= d.weeksIn(m)
 	}
 	if g := d.dayGrid; g.step != 0 {
-		var on uint64 // with seven more bits at the bottom, for a week that began last month
-		for at := -modulo(int64(m.First)-g.origin, g.step); at < 31; at += g.step {
-			if at > -7 {
-				on |= civil.Below(uint(g.length)) << uint(at+7)
-			}
-		}
-		set &= on >> 7
+		// The month starts so far into one step of the grid, and may reach into more.
+		into := modulo(int64(m.First)-g.origin, g.step)
+		set &= civil.Below(uint(g.length))>>uint64(into) | d.dayComb<<uint64(g.step-into)
 	}
 	return set
 }
@@ -226,12 +288,18 @@ func (d *days) weeksIn(m civil.Month) (set uint64) {
 // ceilMonth returns a month at or after a day's, having passed over none with
 // days of the set from that day on.
 func (d *days) ceilMonth(day int64) int64 {
+	if d.spills {
+		return monthOf(min(day, civil.LastDay+1))
+	}
 	month := d.monthGrid.ceil(monthOf(min(d.dayGrid.ceil(day), civil.LastDay+1)))
 	return month + int64(civil.Lowest((d.months|d.months<<12)>>uint(month%12)))
 }
 
 // floorMonth is ceilMonth, looking back. It is negative if there is none.
 func (d *days) floorMonth(day int64) int64 {
+	if d.spills {
+		return monthOf(max(day, -1))
+	}
 	month := d.monthGrid.floor(monthOf(max(d.dayGrid.floor(day), -1)))
 	this := uint(modulo(month, 12)) + 12
 	return month - int64(this-civil.Highest((d.months|d.months<<12)&civil.Below(this+1)))

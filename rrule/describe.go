@@ -2,7 +2,7 @@ package rrule
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -15,36 +15,53 @@ import (
 var unitNames = strings.Fields("second minute hour day week month year")
 
 // Describe says in English when the rule fires, as in "At 09:00 on Monday, every
-// 2 weeks from 5 January 2026 (Europe/Berlin)". The wording may change between
-// releases.
+// 2 weeks from 5 January 2026 (Europe/Berlin)". Long lists are summarised. The
+// wording may change between releases.
 func (r *Rule) Describe() string {
-	if r == nil || r.recurs == nil && r.streams == nil {
+	if r.isZero() {
 		return "Never"
 	}
-	return english.Sentence(r.describe(true)) + english.InZone(r.loc)
+	return english.Sentence(r.description().Whole) + english.InZone(r.loc)
 }
 
-func (v view) Phrases() (whole, days string) { return v.describe(true), v.describe(false) }
-
-func (r *Rule) describe(withTimes bool) string {
-	var parts []string
-	for _, rec := range r.recurs {
-		parts = append(parts, english.Clause(rec.withDefaults(r.startWall()).describe(r.startWall(), r.loc, withTimes)))
+func (r *Rule) description() (d english.Description) {
+	listed := r.rdates
+	if r.allDay() {
+		listed.dates = sorted(slices.Concat(listed.dates, r.startAsListed()))
+	} else {
+		listed.walls = sorted(slices.Concat(listed.walls, r.startAsListed()))
 	}
-	if dates := r.rdates.describe(r.loc); dates != "" {
-		parts = append(parts, "on "+dates)
+	if len(r.recurs) == 1 && r.exrules == nil && listed.size()+r.exdates.size() == 0 {
+		return r.describePattern(r.recurs[0])
 	}
-	text := strings.Join(parts, "; and ")
-	if dates := r.exdates.describe(r.loc); dates != "" {
-		text += ", except on " + dates
+	// say puts the rule together from one of each pattern's phrases.
+	say := func(phrase func(english.Description) string) string {
+		patterns := func(recurs []*recur) []string {
+			return english.Few(len(recurs), func(i int) string { return phrase(r.describePattern(recurs[i])) }, "by", "pattern")
+		}
+		text := cmp.Or(strings.Join(append(patterns(r.recurs), listed.describe(r.loc)...), "; and "), "never")
+		if excluded := append(r.exdates.describe(r.loc), patterns(r.exrules)...); excluded != nil {
+			text += ", except " + strings.Join(excluded, "; and ")
+		}
+		return text
 	}
-	return text
+	d.Whole = say(func(d english.Description) string { return d.Whole })
+	d.OnDays = say(func(d english.Description) string { return d.OnDays })
+	d.PicksWeekdays = slices.ContainsFunc(r.recurs, (*recur).picksWeekdays)
+	return d
 }
 
-// describe lists the stamps, or counts them if they are many.
-func (s *stamps) describe(loc *time.Location) string {
-	if n := len(s.dates) + len(s.walls) + len(s.instants); n > 3 {
-		return english.Quantity(n, "listed date")
+func (r *recur) picksWeekdays() bool {
+	return r.freq > daily && r.has(bySetPos) && len(r.byDay) > 1 && !r.hasNumberedDays()
+}
+
+// describe returns one phrase that lists the stamps or counts them, or none.
+func (s *stamps) describe(loc *time.Location) []string {
+	switch n := s.size(); {
+	case n == 0:
+		return nil
+	case n > 3:
+		return []string{"on " + english.Quantity(n, "listed date")}
 	}
 	var parts []string
 	for _, t := range s.dates {
@@ -56,7 +73,7 @@ func (s *stamps) describe(loc *time.Location) string {
 	for _, t := range s.instants {
 		parts = append(parts, describeInstant(t, loc))
 	}
-	return english.List(parts)
+	return []string{"on " + english.List(parts)}
 }
 
 func describeInstant(t int64, loc *time.Location) string {
@@ -66,41 +83,99 @@ func describeInstant(t int64, loc *time.Location) string {
 	return english.DateTime(civil.Time(t).In(loc))
 }
 
-// describe needs a pattern with its defaults.
-func (r *recur) describe(start int64, loc *time.Location, withTimes bool) string {
-	days, pickedDays := r.describeDays()
-	times, rhythm := r.describeTimes(days == "")
-	if !withTimes && r.freq >= daily && days+rhythm != "" {
-		times = ""
+// describePattern says the times, the days, how often, and from when until when.
+func (r *Rule) describePattern(written *recur) (d english.Description) {
+	rec := written.withDefaults(r.startWall())
+	d.PicksWeekdays = rec.picksWeekdays()
+	variants := rec.withoutTimePicks()
+	if variants == nil || rec.clockValues()[2] == 0 {
+		return english.Description{Whole: "at a time that never comes", OnDays: "on no day", DayNames: "no day"}
 	}
-	var picks, weeks, from, end string
-	if r.has(bySetPos) && !pickedDays {
-		picks = ", only the " + describePositions(r.by[bySetPos]) + " of these in each " + unitNames[r.freq] + ","
+	days := variants[0].chosenDays()
+	if !r.allDay() || rec.freq < daily {
+		d.Times, d.Listed = variants[0].describeTimes(days.Every())
 	}
-	if r.weekStart != time.Monday && (r.has(byWeekNo) || r.freq == weekly && (r.interval > 1 || r.has(bySetPos))) {
-		weeks = ", with weeks starting on " + r.weekStart.String()
+	subject := english.Clause(d.Times, days.Phrase())
+	if len(variants) == 1 {
+		d.Days = days
+	} else {
+		subject = english.List(english.Few(len(variants), func(i int) string {
+			times, _ := variants[i].describeTimes(false)
+			return english.Clause(times, variants[i].chosenDays().Phrase())
+		}, "at", "time"))
+		days = rec.chosenDays()
+		days.Picks = nil
 	}
-	switch t := civil.Time(start); {
-	case start == civil.First && r.interval == 1 && r.count == 0:
-	case r.freq < daily:
-		from = ", from " + english.DateTime(t)
-	case rhythm != "":
-		from = "from " + english.Date(t)
-	default:
-		from = ", from " + english.Date(t)
+
+	var rhythm, daysRhythm string
+	switch {
+	case rec.freq < daily:
+	case rec.interval > 1 || rec.freq == weekly && !days.Every() || rec.freq == yearly:
+		rhythm = ", " + english.Every(int(rec.interval), unitNames[rec.freq])
+		daysRhythm = rhythm
+	case days.Every():
+		daysRhythm = "every day"
+		if d.Listed != "" || d.Times == "" {
+			rhythm = daysRhythm
+		}
+	}
+	bounds := r.describeBounds(rec, rhythm != "")
+	d.Whole = english.Clause(subject, rhythm, bounds)
+	if bounds != "" || rec.interval > 1 || rec.freq == yearly {
+		d.Rest = rhythm + " " + bounds
 	}
 	switch {
-	case r.count == 1:
-		end = ", once"
-	case r.count > 1:
-		end = fmt.Sprintf(", %d times", r.count)
-	case r.until != nil:
-		end = ", until " + r.until.describeUntil(loc)
+	case rec.freq < daily:
+		d.OnDays = "on the days of a run " + d.Whole
+	case d.Rest == "":
+		d.OnDays, d.DayNames = cmp.Or(english.Clause(days.Phrase()), "every day"), english.Clause(days.Noun())
+	default:
+		bounds = r.describeBounds(rec, daysRhythm != "")
+		d.OnDays = english.Clause(days.Phrase(), daysRhythm, bounds)
+		if bounds == "" && rec.interval == 1 {
+			d.DayNames = english.Clause(days.Noun())
+		}
 	}
-	if from != "" && r.until != nil {
-		end = end[1:]
+	return d
+}
+
+// describeBounds says from when until when, and how weeks are counted.
+func (r *Rule) describeBounds(rec *recur, afterRhythm bool) (text string) {
+	switch start := civil.Time(r.startWall()); {
+	case !r.hasStart() && rec.interval == 1 && rec.count == 0:
+	case rec.freq < daily:
+		text = ", from " + english.DateTime(start)
+	case afterRhythm:
+		text = "from " + english.Date(start)
+	default:
+		text = ", from " + english.Date(start)
 	}
-	return english.Sentence(times, days, picks, rhythm, from, end, weeks)
+	switch {
+	case rec.count > 0:
+		text += ", " + english.HowOften(rec.count)
+	case rec.until != nil && text != "":
+		text += " until " + rec.until.describeUntil(r.loc)
+	case rec.until != nil:
+		text = ", until " + rec.until.describeUntil(r.loc)
+	}
+	if rec.weekStartMatters(r.startWall()) {
+		text += ", with weeks starting on " + rec.weekStart.String()
+	}
+	return text
+}
+
+// weekStartMatters reports whether the pattern would differ with weeks from Monday.
+// A weekly one does only if WKST comes between two of the days that it goes by.
+func (r *recur) weekStartMatters(start int64) bool {
+	if r.weekStart == time.Monday || r.freq != weekly || r.interval == 1 && !r.has(bySetPos) {
+		return r.weekStart != time.Monday && r.has(byWeekNo)
+	}
+	days := slices.Clone(r.byDay)
+	if r.interval > 1 {
+		days = append(days, weekday{day: civil.Time(start).Weekday()})
+	}
+	early := func(w weekday) bool { return (w.day+6)%7 < (r.weekStart+6)%7 }
+	return slices.ContainsFunc(days, early) && slices.ContainsFunc(days, func(w weekday) bool { return !early(w) })
 }
 
 func (s *stamp) describeUntil(loc *time.Location) string {
@@ -116,33 +191,48 @@ func (s *stamp) describeUntil(loc *time.Location) string {
 	return describeInstant(s.wall, loc)
 }
 
-// describeTimes returns the times of day and, unless they say it, how often the periods come.
-func (r *recur) describeTimes(everyDay bool) (times, rhythm string) {
-	every := english.Every(int(r.interval), unitNames[r.freq])
-	set := func(part int, all uint64) uint64 {
-		if !r.has(part) {
-			return all
+// withoutTimePicks returns patterns whose union is r, and in which BYSETPOS picks
+// only among days. So a description never lists a time and then takes it back.
+// With two times a day, the third position is the first time of the second day.
+func (r *recur) withoutTimePicks() (variants []*recur) {
+	values, fields := r.clockValues(), r.unitFields()
+	times := newProduct(values[fields:])
+	n := times.size()
+	if !r.has(bySetPos) || n == 0 {
+		return []*recur{r}
+	}
+	dayPicks := map[int][]int{} // by the index of the time
+	for _, position := range r.by[bySetPos] {
+		day, index := (position-1)/n+1, (position-1)%n
+		if position < 0 {
+			day, index = (position+1)/n-1, n-1+(position+1)%n
 		}
-		return bitSet(r.by[part], 0) & all
-	}
-	hours, minutes, seconds := set(byHour, civil.AllHours), set(byMinute, civil.AllSixty), set(bySecond, civil.AllSixty)
-	if seconds == 0 {
-		return "at a leap second, which never comes,", ""
-	}
-	if r.freq >= daily || r.interval == 1 {
-		times, listed := english.Times(hours, minutes, seconds, everyDay && r.interval == 1)
-		switch {
-		case r.interval > 1:
-			rhythm = ", " + every
-		case everyDay && listed:
-			rhythm = "every day"
+		if r.freq > daily || day == 1 || day == -1 {
+			dayPicks[index] = append(dayPicks[index], day)
 		}
-		return times, rhythm
 	}
+	for _, index := range slices.Sorted(maps.Keys(dayPicks)) {
+		v, offset := *r, int(times.at(index))
+		for i := fields; i < len(clockParts); i++ {
+			v.by[clockParts[i]] = []int{offset / int(clockUnits[i]) % 60}
+		}
+		v.by[bySetPos] = nil
+		if r.freq > daily {
+			v.by[bySetPos] = dayPicks[index]
+		}
+		variants = append(variants, &v)
+	}
+	return variants
+}
 
-	// The periods drift against the clock, so the fields are limits and offsets.
-	parts := []string{every}
-	for i, part := range []int{byHour, byMinute, bySecond} {
+// describeTimes is english.Times, also for units that drift against the clock.
+func (r *recur) describeTimes(everyDay bool) (text, listed string) {
+	if r.freq >= daily || r.interval == 1 {
+		values := r.clockValues()
+		return english.Times(values[0], values[1], values[2], everyDay && r.interval == 1)
+	}
+	parts := []string{english.Every(int(r.interval), unitNames[r.freq])}
+	for i, part := range clockParts {
 		switch unit := hourly - frequency(i); {
 		case unit >= r.freq && r.has(part):
 			parts = append(parts, "in "+english.Numbered(unitNames[unit], r.by[part]))
@@ -153,86 +243,34 @@ func (r *recur) describeTimes(everyDay bool) (times, rhythm string) {
 	return strings.Join(parts, " "), ""
 }
 
-// describeDays returns nothing for every day. picked reports that it has said BYSETPOS too.
-func (r *recur) describeDays() (text string, picked bool) {
-	var months string
-	if r.has(byMonth) {
-		months = english.MonthNames(uint16(bitSet(r.by[byMonth], 1)), r.freq != yearly || r.interval == 1)
+func (r *recur) chosenDays() *english.Days {
+	d := english.EveryDay()
+	d.Months, d.SomeYears = uint16(r.months()), r.freq == yearly && r.interval > 1
+	d.YearDays, d.Weeks, d.InYear = r.by[byYearDay], r.by[byWeekNo], r.freq == yearly && !r.has(byMonth)
+	if r.freq > daily {
+		d.Picks, d.Period = r.by[bySetPos], unitNames[r.freq]
 	}
-	// The first phrase to speak of the month takes the months' names along.
-	ofMonth := func(days string) string {
-		days, months = english.OfMonths(days, months), ""
-		return days
-	}
-	var conditions []string
 	if r.has(byMonthDay) {
-		conditions = append(conditions, ofMonth(describeMonthDays(r.by[byMonthDay])))
+		dates := newEnds(r.by[byMonthDay])
+		d.Dates, d.FromEnd = uint32(dates.fromStart), uint32(dates.fromEnd)
 	}
-	if r.has(byYearDay) {
-		conditions = append(conditions, "the "+describePositions(r.by[byYearDay])+" day of the year")
+	if r.movesDates() {
+		d.Missing = map[skipRule]english.Missing{skipBackward: english.DayBefore, skipForward: english.DayAfter}[r.skip]
 	}
-	switch weekdays, numbered := r.describeWeekdays(); {
-	case weekdays == "Monday through Friday" && conditions == nil && r.picksDaysOfMonth():
-		conditions, picked = []string{ofMonth("the " + describePositions(r.by[bySetPos]) + " weekday")}, true
-	case numbered && r.freq == yearly && !r.has(byMonth):
-		conditions = append(conditions, weekdays+" of the year")
-	case numbered && !strings.HasPrefix(weekdays, "the "):
-		conditions = append(conditions, weekdays+" of the month")
-	case numbered:
-		conditions = append(conditions, ofMonth(weekdays))
-	case weekdays != "":
-		conditions = append(conditions, weekdays)
+	if r.byDay != nil {
+		d.Weekdays = 0
 	}
-	for i, condition := range conditions {
-		if i == 0 {
-			text = "on " + condition
-		} else {
-			text += english.IfThatIs(condition) + ","
-		}
-	}
-	if r.has(byWeekNo) {
-		text += " in the " + describePositions(r.by[byWeekNo]) + " week of the year"
-	}
-	if months != "" {
-		text += " in " + months
-	}
-	return text, picked
-}
-
-func (r *recur) picksDaysOfMonth() bool {
-	return r.freq == monthly && r.has(bySetPos) && len(r.by[byHour])*len(r.by[byMinute])*len(r.by[bySecond]) == 1
-}
-
-func (r *recur) describeWeekdays() (text string, numbered bool) {
-	var plain uint8
-	var fromStart, fromEnd []string
+	var fromEnd []english.NthWeekday
 	for _, w := range r.byDay {
-		switch {
+		switch nth := (english.NthWeekday{N: w.n, Weekday: int(w.day)}); {
 		case w.n == 0:
-			plain |= 1 << w.day
+			d.Weekdays |= 1 << w.day
 		case w.n > 0:
-			fromStart = append(fromStart, "the "+english.Position(w.n)+" "+w.day.String())
+			d.Numbered = append(d.Numbered, nth)
 		default:
-			fromEnd = append(fromEnd, "the "+english.Position(w.n)+" "+w.day.String())
+			fromEnd = append(fromEnd, nth)
 		}
 	}
-	if plain == civil.AllWeekdays {
-		return "", false
-	}
-	return english.List(slices.Concat(english.WeekdayNames(plain), fromStart, fromEnd)), fromStart != nil || fromEnd != nil
-}
-
-func describeMonthDays(positions []int) string {
-	split, _ := slices.BinarySearch(positions, 0)
-	parts := english.DayNames(uint32(bitSet(positions[split:], 1)))
-	if split > 0 {
-		parts = append(parts, "the "+describePositions(positions[:split])+" day")
-	}
-	return english.List(parts)
-}
-
-// describePositions returns "first, third and last".
-func describePositions(positions []int) string {
-	split, _ := slices.BinarySearch(positions, 0)
-	return english.List(append(english.Ranges(positions[split:], 0, english.Position), english.Ranges(positions[:split], 0, english.Position)...))
+	d.Numbered = append(d.Numbered, fromEnd...)
+	return d
 }

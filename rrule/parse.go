@@ -1,8 +1,8 @@
 package rrule
 
 import (
-	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/tzname"
 )
 
@@ -35,7 +35,8 @@ func WithStart(t time.Time) Option { return func(o *options) { o.start = t } }
 func WithLocation(loc *time.Location) Option { return func(o *options) { o.loc = loc } }
 
 // Parse reads a rule, such as "FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=17". It never reads
-// the clock. Text over 256 KiB is refused. The error is a [*ParseError].
+// the clock. Text over 256 KiB is refused, and so are dozens of patterns that are
+// each costly to work out, as one with a COUNT of millions is. The error is a [*ParseError].
 func Parse(text string, opts ...Option) (*Rule, error) {
 	var d draft
 	for _, opt := range opts {
@@ -43,7 +44,7 @@ func Parse(text string, opts ...Option) (*Rule, error) {
 	}
 	r, err := d.parse(text)
 	if err != nil {
-		err.Text = text
+		err.locate(text, d.lines)
 		return nil, err
 	}
 	return r, nil
@@ -61,9 +62,15 @@ func MustParse(text string, opts ...Option) *Rule {
 // A draft collects the lines, which mean nothing until all have been read.
 type draft struct {
 	options
+	lines           []string
 	dtstart         *stamp
-	recurs          []*recur
+	recurs, exrules []*recur
 	rdates, exdates []stamp
+
+	zones   map[string]*time.Location // by TZID
+	gaps    *gapList
+	ignored []string
+	load    int // see seek.MaxLoad
 }
 
 func (d *draft) parse(text string) (*Rule, *ParseError) {
@@ -73,15 +80,26 @@ func (d *draft) parse(text string) (*Rule, *ParseError) {
 	if err := otherKindOfText(strings.TrimSpace(text)); err != nil {
 		return nil, err
 	}
-	for _, line := range splitLines(text) {
-		if err := d.read(line); err != nil {
+	d.lines, d.load = splitLines(text), len(text)/8
+	for i, line := range d.lines {
+		d.load += len(line)
+		if err := d.read(line, i+1); err != nil {
+			err.line = i + 1
 			return nil, err
 		}
-	}
-	if len(d.recurs) == 0 && len(d.rdates) == 0 {
-		return nil, fault("RRULE", "", "is missing: write a pattern such as RRULE:FREQ=DAILY")
+		if d.load > seek.MaxLoad {
+			return nil, tooCostly()
+		}
 	}
 	return d.rule()
+}
+
+// ignore keeps a warning, unless it is a repeat or there are plenty.
+func (d *draft) ignore(warning string) {
+	const plenty = 5
+	if len(d.ignored) < plenty && !slices.Contains(d.ignored, warning) {
+		d.ignored = append(d.ignored, warning)
+	}
 }
 
 func tooLong(size int) *ParseError {
@@ -99,73 +117,115 @@ func otherKindOfText(text string) *ParseError {
 		return fault("", text, "remove the quotes around the rule")
 	case strings.Contains(text, `\n`) && !strings.Contains(text, "\n"):
 		return fault("", `\n`, "separate the lines with real line ends, or with spaces")
-	case cronLike.MatchString(text) && !strings.Contains(strings.ToUpper(text), "FREQ"):
+	case cronLike.MatchString(text[:min(len(text), longestName)]) && !strings.Contains(strings.ToUpper(text), "FREQ"):
 		return fault("", text, "this looks like a cron expression, which cron.Parse reads; a rule is like "+example)
 	}
 	return nil
 }
 
-func (d *draft) read(line string) (err *ParseError) {
+func (d *draft) read(line string, number int) (err *ParseError) {
 	name, params, value := cutLine(line)
 	switch name {
-	case "RRULE":
-		if slices.ContainsFunc(params, isSignificant) || params == nil && strings.HasPrefix(strings.ToUpper(line), "RRULE;") {
-			return fault(name, line, "must be followed by a colon, as in RRULE:FREQ=DAILY")
-		}
-		r, err := parseRecur(value)
-		d.recurs = append(d.recurs, r)
-		return err
+	case "RRULE", "EXRULE":
+		return d.readPattern(name, params, value, number)
 	case "DTSTART":
-		list, err := readStamps(name, params, value, nil)
+		list, err := d.readStamps(name, params, value, nil)
 		if err != nil {
 			return err
 		}
-		if len(list) > 1 || d.dtstart != nil {
-			return fault(name, value, "a rule has only one start")
+		if len(list) > 1 || d.dtstart != nil && !d.dtstart.same(&list[0]) {
+			return fault(name, value, "a rule has only one start, so every DTSTART must be the same")
 		}
 		d.dtstart = &list[0]
 	case "RDATE":
-		d.rdates, err = readStamps(name, params, value, d.rdates)
+		d.rdates, err = d.readStamps(name, params, value, d.rdates)
 	case "EXDATE":
-		d.exdates, err = readStamps(name, params, value, d.exdates)
-	case "EXRULE":
-		err = fault(name, "", "RFC 5545 dropped it: list the times in EXDATE, or leave them out of the series with window.Except")
+		d.exdates, err = d.readStamps(name, params, value, d.exdates)
 	case "BEGIN", "END":
 		err = fault(name, value, "this is a whole calendar or event: give only its DTSTART, RRULE, RDATE and EXDATE lines, which an iCalendar library can pick out")
 	default:
-		err = fault("", line, "unknown line: must be DTSTART, RRULE, RDATE or EXDATE, as in "+example)
+		err = fault("", line, "unknown line: must be DTSTART, RRULE, EXRULE, RDATE or EXDATE, as in "+example)
 	}
 	return err
 }
 
-// isSignificant reports whether a parameter is more than some vendor's
-// extension, which the RFC has us pass over.
-func isSignificant(param string) bool {
-	return param != "" && !strings.HasPrefix(strings.ToUpper(param), "X-")
+func (d *draft) readPattern(name string, params []string, value string, number int) *ParseError {
+	line := d.lines[number-1]
+	if strings.HasPrefix(strings.ToUpper(line), name) && !strings.Contains(line, ":") {
+		return fault(name, line, "must be followed by a colon, as in "+name+":FREQ=DAILY")
+	}
+	for _, param := range params {
+		d.ignoreParameter(name, param)
+	}
+	if value == "" {
+		return nil // as some programs write an event that happens once
+	}
+	r, err := parseRecur(value, d.ignore)
+	if err != nil {
+		return err
+	}
+	r.line = number
+	if name == "EXRULE" {
+		d.exrules = append(d.exrules, r)
+	} else {
+		d.recurs = append(d.recurs, r)
+	}
+	return nil
+}
+
+// ignoreParameter passes over a parameter, as the RFC says to. One that isn't
+// some vendor's extension may be a slip, such as TZ for TZID.
+func (d *draft) ignoreParameter(name, param string) {
+	if param != "" && !strings.HasPrefix(strings.ToUpper(param), "X-") {
+		d.ignore(fmt.Sprintf("the parameter %.40q of %s is ignored: only TZID and VALUE have a meaning here, and only for dates and times", param, name))
+	}
+}
+
+func (d *draft) zone(name string) (*time.Location, error) {
+	const perZone = 1500 // steps, as it may take a few files to find one
+	if loc, ok := d.zones[name]; ok {
+		return loc, nil
+	}
+	loc, err := tzname.LoadFromCalendar(strings.TrimSpace(name))
+	if err != nil {
+		return nil, err
+	}
+	if d.zones == nil {
+		d.zones = map[string]*time.Location{}
+	}
+	d.zones[name] = loc
+	if !strings.EqualFold(loc.String(), name) || path.Clean(name) != name {
+		d.load += perZone
+	}
+	return loc, nil
 }
 
 // readStamps appends the values of a DTSTART, RDATE or EXDATE line to list.
-func readStamps(name string, params []string, values string, list []stamp) ([]stamp, *ParseError) {
+func (d *draft) readStamps(name string, params []string, values string, list []stamp) ([]stamp, *ParseError) {
 	var loc *time.Location
 	var kind string
 	for _, param := range params {
 		key, value, _ := strings.Cut(param, "=")
-		switch value = strings.Trim(value, `"`); strings.ToUpper(key) {
+		value = strings.Trim(value, `"`)
+		switch strings.ToUpper(key) {
 		case "TZID":
 			var err error
-			if loc, err = tzname.Load(strings.TrimSpace(value)); err != nil {
-				return nil, fault(name, value, "unknown zone: TZID must be a tz database name such as Europe/Berlin, and not a Windows name or a calendar's own")
+			if loc, err = d.zone(value); err != nil {
+				return nil, fault(name, value, "unknown zone: TZID must be a tz database name such as Europe/Berlin, or a Windows name such as W. Europe Standard Time, and not a calendar's own")
 			}
 		case "VALUE":
-			if kind = strings.ToUpper(value); kind != "DATE" && kind != "DATE-TIME" && (kind != "PERIOD" || name != "RDATE") {
+			kind = strings.ToUpper(value)
+			if kind != "DATE" && kind != "DATE-TIME" && (kind != "PERIOD" || name != "RDATE") {
 				return nil, fault(name, param, "VALUE must be DATE or DATE-TIME, or for RDATE also PERIOD")
 			}
 		default:
-			if isSignificant(param) {
-				return nil, fault(name, param, "unknown parameter: must be TZID or VALUE, as in "+name+";TZID=Europe/Berlin:20260105T090000")
-			}
+			d.ignoreParameter(name, param)
 		}
 	}
+	if values == "" && name != "DTSTART" {
+		return list, nil
+	}
+	list = slices.Grow(list, 1+strings.Count(values, ","))
 	for value := range strings.SplitSeq(values, ",") {
 		if kind == "PERIOD" {
 			value, _, _ = strings.Cut(value, "/") // a series has instants, so only the start matters
@@ -183,48 +243,4 @@ func readStamps(name string, params []string, values string, list []stamp) ([]st
 		list = append(list, s)
 	}
 	return list, nil
-}
-
-// rule puts the lines and the options together.
-func (d *draft) rule() (r *Rule, err *ParseError) {
-	r = &Rule{loc: d.loc, start: d.dtstart, recurs: d.recurs}
-	switch {
-	case r.start != nil:
-		r.loc = cmp.Or(r.start.loc, r.loc)
-	case !d.start.IsZero():
-		r.loc = cmp.Or(r.loc, d.start.Location())
-		if r.start = (&stamp{wall: civil.Of(d.start.In(r.loc))}); !inRange(r.start.wall) {
-			return nil, fault("DTSTART", d.start.String(), "must be in the years 1 to 9999")
-		}
-	}
-	if r.rdates, err = collect("RDATE", d.rdates, r.loc); err != nil {
-		return nil, err
-	}
-	if r.exdates, err = collect("EXDATE", d.exdates, r.loc); err != nil {
-		return nil, err
-	}
-	for _, rec := range r.recurs {
-		if err := rec.checkStart(r.start); err != nil {
-			return nil, err
-		}
-		rec.settleUntil(r.loc)
-		if set := rec.compile(r.startWall()); set != nil {
-			r.streams = append(r.streams, stream{set, r.loc, rec.until, rec.freq >= daily})
-		}
-	}
-	if walls := sorted(slices.Concat(r.rdates.dates, r.rdates.walls)); len(walls) > 0 {
-		r.streams = append(r.streams, stream{set: walls, loc: r.loc, fixed: true})
-	}
-	if len(r.rdates.instants) > 0 {
-		r.streams = append(r.streams, stream{set: r.rdates.instants, loc: time.UTC})
-	}
-	return r, nil
-}
-
-// startWall returns the start. A rule with none is one that starts with year 1.
-func (r *Rule) startWall() int64 {
-	if r.start == nil {
-		return civil.First
-	}
-	return r.start.wall
 }

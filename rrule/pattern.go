@@ -2,17 +2,20 @@ package rrule
 
 import "github.com/intervalok/intervalok/internal/civil"
 
-// A pattern is the set of a timetable's times on some days.
+// A pattern is the set of a timetable's times on some days. It is the expansion of
+// every RRULE but one whose BYSETPOS picks among days.
 type pattern struct {
 	days  *days
 	times *timetable
+	cycle int64 // the days after which it repeats
 }
 
+// Next goes a month at a time, and leaps over those that INTERVAL or BYMONTH rule out.
 func (p *pattern) Next(t int64) int64 {
 	today, second := splitDay(t)
 	for from := today; ; {
 		month := p.days.ceilMonth(p.times.ceilDay(from))
-		if month > civil.LastMonth {
+		if month > civil.LastMonth || from-today > p.cycle {
 			return civil.Forever
 		}
 		m := civil.MonthAt(uint32(month))
@@ -51,6 +54,14 @@ func (p *pattern) Prev(t int64) int64 {
 		}
 		from = int64(m.First) - 1
 	}
+}
+
+// dayKind is 0 for a day without times, and otherwise goes by the phase.
+func (p *pattern) dayKind(day int64) (uint32, bool) {
+	if phase := p.times.phase(day); phase < p.times.perDay && p.days.has(day) {
+		return uint32(phase + 1), true
+	}
+	return 0, true
 }
 
 // busyIn returns a month's days in [from, to) that have any times.

@@ -7,48 +7,91 @@ import (
 	"github.com/intervalok/intervalok/internal/civil"
 )
 
-// A picker is the set of a weekly, monthly or yearly pattern with BYSETPOS. A
-// period's candidates are the same times on each of its days, so a position is
-// a day's index and a time's, and the candidates are never listed.
+// A picker is the set of a weekly, monthly or yearly pattern with BYSETPOS.
+//
+// Such a pattern goes by periods: the weeks, months or years that FREQ names. A
+// period's candidates are the times that the other parts allow in it, and
+// BYSETPOS picks among them by position. The candidates are never listed. They
+// are the same times on each of the period's days, so an index says which day and
+// which time.
+//
+// Take FREQ=MONTHLY;BYDAY=MO;BYHOUR=9,17;BYSETPOS=3,-1 in a month with four
+// Mondays. It has 8 candidates, and the picks are the indexes 2 and 7. With two
+// times a day, those are the second Monday's first time and the fourth Monday's
+// second. To find the next pick after a time, count the candidates before that
+// time, and take the first pick that isn't below the count.
 type picker struct {
 	days  *days // in every period, whatever INTERVAL is
-	times []int32
-	picks [][]int32 // the indexes to keep, sorted, for a period with that many days
+	times *timetable
+	// The positions, sorted: from 1 up, and from -1 down to the end.
+	fromStart, fromEnd []int
 
-	freq  frequency
-	grid  grid  // over the periods
-	cycle int64 // after this many periods the calendar repeats
+	freq frequency
+	grid grid // the periods that INTERVAL allows
+	// overhang is 1 if SKIP may move a candidate to the day before or after its period.
+	overhang int64
 }
 
-func newPicker(r *recur, start int64, times []int32) *picker {
-	p := &picker{days: newDays(r, start, 1), times: times, freq: r.freq}
-	p.cycle = [...]int64{weekly: civil.CycleDays / 7, monthly: civil.CycleMonths, yearly: 400}[r.freq]
-	p.picks = make([][]int32, 1+[...]int{weekly: 7, monthly: 31, yearly: 53 * 7}[r.freq])
-	for n := range p.picks {
-		p.picks[n] = positions(r.by[bySetPos], int64(n*len(times)))
-	}
+// periodsPerCycle is how many of FREQ's periods there are until the calendar repeats.
+var periodsPerCycle = [...]int64{
+	secondly: civil.CycleDays * 86400, minutely: civil.CycleDays * 1440, hourly: civil.CycleDays * 24,
+	daily: civil.CycleDays, weekly: civil.CycleDays / 7, monthly: civil.CycleMonths, yearly: 400,
+}
+
+func newPicker(r *recur, start int64, times *timetable) *picker {
+	split, _ := slices.BinarySearch(r.by[bySetPos], 0)
+	p := &picker{days: newDays(r, start, 1), times: times, fromEnd: r.by[bySetPos][:split], fromStart: r.by[bySetPos][split:], freq: r.freq}
 	day, _ := splitDay(start)
-	if p.grid = newGrid(p.periodOf(day), r.interval, 1); r.has(byWeekNo) {
+	p.grid = newGrid(p.periodOf(day), r.interval, 1)
+	if r.has(byWeekNo) {
 		p.grid.origin = p.days.startYear(day)
+	}
+	if p.days.spills && r.freq == monthly {
+		p.overhang = 1
 	}
 	return p
 }
 
 // positions returns the indexes that BYSETPOS picks among n candidates.
-func positions(bySetPos []int, n int64) (indexes []int32) {
+func positions(bySetPos []int, n int) (indexes []int) {
 	for _, position := range bySetPos {
-		index := int64(position) - 1
+		index := position - 1
 		if position < 0 {
-			index = n + int64(position)
+			index = n + position
 		}
 		if index >= 0 && index < n {
-			indexes = append(indexes, int32(index))
+			indexes = append(indexes, index)
 		}
 	}
 	return sorted(indexes)
 }
 
-// periodOf returns the number of the period that holds a day.
+// nextPick returns the first pick at or after an index, or n if there is none.
+func (p *picker) nextPick(index, n int) int {
+	pick := n
+	if i, _ := slices.BinarySearch(p.fromStart, index+1); i < len(p.fromStart) {
+		pick = min(pick, p.fromStart[i]-1)
+	}
+	if i, _ := slices.BinarySearch(p.fromEnd, index-n); i < len(p.fromEnd) {
+		pick = min(pick, n+p.fromEnd[i])
+	}
+	return pick
+}
+
+// prevPick returns the last pick before an index, or a negative number.
+func (p *picker) prevPick(index, n int) int {
+	pick := -1
+	if i, _ := slices.BinarySearch(p.fromStart, index+1); i > 0 {
+		pick = p.fromStart[i-1] - 1
+	}
+	if i, _ := slices.BinarySearch(p.fromEnd, index-n); i > 0 {
+		pick = max(pick, n+p.fromEnd[i-1])
+	}
+	return pick
+}
+
+// periodOf returns the number of the period that holds a day. With BYWEEKNO, a
+// year is made of whole weeks.
 func (p *picker) periodOf(day int64) int64 {
 	switch {
 	case p.freq == weekly:
@@ -74,46 +117,63 @@ func (p *picker) firstDay(number int64) int64 {
 	return yearStart(number)
 }
 
-// A period holds its days that have candidates, a month at a time.
+// A period holds its days that have candidates, as a bit set for each month that
+// it touches. A year of whole weeks touches fourteen.
 type period struct {
-	months [14]struct{ first, days uint32 }
-	picks  []int32
+	months     [14]struct{ first, days uint32 }
+	n          int // of months
+	candidates int
 }
 
+func (in *period) add(m civil.Month, days uint64, perDay int64) {
+	in.months[in.n].first, in.months[in.n].days = m.First, uint32(days)
+	in.n++
+	in.candidates += bits.OnesCount64(days) * int(perDay)
+}
+
+// load fills in a period.
 func (p *picker) load(into *period, number int64) {
-	from, to := max(p.firstDay(number), 0), min(p.firstDay(number+1), civil.LastDay+1)
-	*into = period{}
-	n := 0
-	for i, month := 0, monthOf(from); int64(civil.MonthAt(uint32(month)).First) < to; i, month = i+1, month+1 {
-		m := civil.MonthAt(uint32(month))
-		into.months[i].first, into.months[i].days = m.First, uint32(p.days.in(month, m)&m.Within(uint(from), uint(to)))
-		n += bits.OnesCount32(into.months[i].days)
+	into.n, into.candidates = 0, 0
+	perDay := p.times.size(0)
+	if p.overhang > 0 {
+		for month := max(number-1, 0); month <= min(number+1, civil.LastMonth); month++ {
+			m := civil.MonthAt(uint32(month))
+			into.add(m, p.days.limit(month, m, p.days.datesFrom(number, month, m)), perDay)
+		}
+		return
 	}
-	into.picks = p.picks[n]
+	from, to := max(p.firstDay(number), 0), min(p.firstDay(number+1), civil.LastDay+1)
+	for month := monthOf(from); ; month++ {
+		m := civil.MonthAt(uint32(month))
+		if int64(m.First) >= to {
+			return
+		}
+		into.add(m, p.days.in(month, m)&m.Within(uint(from), uint(to)), perDay)
+	}
 }
 
-// before returns the number of a period's picks before t.
+// before returns the number of a period's candidates before t.
 func (p *picker) before(in *period, t int64) int {
 	day, second := splitDay(t)
-	candidates := 0
-	for i, m := range &in.months {
-		if i > 0 && m.first == 0 || day < int64(m.first) {
+	var days, today int64
+	for _, m := range in.months[:in.n] {
+		if day < int64(m.first) {
 			break
 		}
 		index := uint(min(day-int64(m.first), 32))
-		if candidates += bits.OnesCount64(uint64(m.days)&civil.Below(index)) * len(p.times); civil.Has(uint64(m.days), index) {
-			today, _ := slices.BinarySearch(p.times, int32(second))
-			candidates += today
+		days += int64(bits.OnesCount64(uint64(m.days) & civil.Below(index)))
+		if civil.Has(uint64(m.days), index) {
+			today = p.times.before(0, second)
 		}
 	}
-	n, _ := slices.BinarySearch(in.picks, int32(candidates))
-	return n
+	return int(days*p.times.size(0) + today)
 }
 
-// at returns a period's pick with that index.
+// at returns a period's candidate with that index.
 func (p *picker) at(in *period, index int) int64 {
-	candidate, perDay := uint32(in.picks[index]), uint32(len(p.times))
-	skip, m := int(candidate/perDay), in.months[:]
+	perDay := uint32(p.times.size(0))
+	// Pass over whole months, and then over the month's earlier days.
+	skip, m := int(uint32(index)/perDay), in.months[:]
 	for ; skip >= bits.OnesCount32(m[0].days); m = m[1:] {
 		skip -= bits.OnesCount32(m[0].days)
 	}
@@ -121,41 +181,70 @@ func (p *picker) at(in *period, index int) int64 {
 	for range skip {
 		days &= days - 1
 	}
-	return joinDay(int64(m[0].first)+int64(bits.TrailingZeros32(days)), int64(p.times[candidate%perDay]))
+	return joinDay(int64(m[0].first)+int64(bits.TrailingZeros32(days)), p.times.at(0, int64(uint32(index)%perDay)))
 }
 
+// Next tries one period after another. After a whole cycle of them, it has seen
+// every kind that there is. With an overhang, the next period may have an earlier pick.
 func (p *picker) Next(t int64) int64 {
 	var in period
 	day, _ := splitDay(t)
-	number, last := p.grid.ceil(p.periodOf(day)), p.periodOf(civil.LastDay)
-	for tried := int64(0); number <= last && tried <= p.cycle; tried, number = tried+1, p.grid.ceil(number+1) {
+	best, last := int64(civil.Forever), p.periodOf(civil.LastDay)
+	number := p.grid.ceil(p.periodOf(max(day-p.overhang, 0)))
+	for tried := int64(0); number <= last && tried <= periodsPerCycle[p.freq]+p.overhang; tried++ {
 		p.load(&in, number)
-		if i := p.before(&in, t); i < len(in.picks) {
-			return p.at(&in, i)
+		if pick := p.nextPick(p.before(&in, t), in.candidates); pick < in.candidates {
+			best = min(best, p.at(&in, pick))
+		}
+		number = p.grid.ceil(number + 1)
+		if best != civil.Forever && (p.overhang == 0 || number > last || best < joinDay(p.firstDay(number)-1, 0)) {
+			break
 		}
 	}
-	return civil.Forever
+	return best
 }
 
+// Prev is Next, looking back. It is only asked if there is an answer.
 func (p *picker) Prev(t int64) int64 {
 	var in period
 	day, _ := splitDay(t)
-	for number, first := p.grid.floor(p.periodOf(day)), p.periodOf(0); number >= first; number = p.grid.floor(number - 1) {
+	best := int64(-civil.Forever)
+	for number := p.grid.floor(p.periodOf(min(day+p.overhang, civil.LastDay))); number >= p.periodOf(0); {
 		p.load(&in, number)
-		if i := p.before(&in, t+1); i > 0 {
-			return p.at(&in, i-1)
+		if pick := p.prevPick(p.before(&in, t+1), in.candidates); pick >= 0 {
+			best = max(best, p.at(&in, pick))
 		}
+		if best != -civil.Forever && (p.overhang == 0 || best >= joinDay(p.firstDay(number)+1, 0)) {
+			break
+		}
+		number = p.grid.floor(number - 1)
 	}
-	return -civil.Forever
+	return best
 }
 
+// Count counts each period's picks by their indexes.
 func (p *picker) Count(from, to int64) (n int64) {
+	if p.overhang > 0 { // two periods may pick the same time
+		for t := p.Next(from); t < to; t = p.Next(min(t+1, civil.Last)) {
+			n++
+			if t == civil.Last {
+				break
+			}
+		}
+		return n
+	}
 	var in period
 	fromDay, _ := splitDay(from)
 	toDay, _ := splitDay(to - 1)
 	for number, last := p.grid.ceil(p.periodOf(fromDay)), p.periodOf(toDay); number <= last; number = p.grid.ceil(number + 1) {
 		p.load(&in, number)
-		n += int64(p.before(&in, to) - p.before(&in, from))
+		end := p.before(&in, to)
+		for pick := p.nextPick(p.before(&in, from), in.candidates); pick < end; pick = p.nextPick(pick+1, in.candidates) {
+			n++
+		}
 	}
 	return n
 }
+
+// dayKind has none, as a day's picks depend on the rest of its period.
+func (*picker) dayKind(int64) (uint32, bool) { return 0, false }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/rrule"
 )
 
@@ -26,6 +27,7 @@ type model struct {
 	weekStart       time.Weekday
 	by              map[string][]int
 	byDay           [][2]int // a number, or 0, and a weekday
+	skip            string
 }
 
 func randomModel(rng *rand.Rand, start time.Time) model {
@@ -51,6 +53,10 @@ func randomModel(rng *rand.Rand, start time.Time) model {
 		}
 		m.byDay = append(m.byDay, [2]int{n, rng.IntN(7)})
 	}
+	if m.freq >= monthly && m.by["BYWEEKNO"] == nil && rng.IntN(2) == 0 {
+		m.skip = []string{"OMIT", "BACKWARD", "FORWARD", "FORWARD"}[rng.IntN(4)]
+		maybe("BYMONTHDAY", true, 1, 1, 30, 31, 31, -1, -30, -31)
+	}
 	maybe("BYSETPOS", len(m.by)+len(m.byDay) > 0, 1, 1, 2, 3, -1, -2, 20)
 	return m
 }
@@ -63,6 +69,9 @@ func (m model) String() string {
 	}
 	for i, d := range m.byDay {
 		text += []string{";BYDAY=", ","}[min(i, 1)] + strings.TrimPrefix(fmt.Sprint(d[0]), "0") + name(d[1])
+	}
+	if m.skip != "" {
+		text += ";SKIP=" + m.skip
 	}
 	if m.count > 0 {
 		text += fmt.Sprint(";COUNT=", m.count)
@@ -82,6 +91,29 @@ func (m model) week(d time.Time) time.Time {
 }
 
 func yearLength(year int) int { return time.Date(year, 12, 31, 0, 0, 0, 0, time.UTC).YearDay() }
+
+// moved returns the real days that stand in for the dates which a month lacks.
+func (m model) moved(first time.Time) (days []time.Time) {
+	dates, months := m.by["BYMONTHDAY"], m.allows("BYMONTH", int(first.Month()))
+	if dates == nil && m.byDay == nil && m.by["BYYEARDAY"] == nil {
+		dates, months = []int{m.start.Day()}, months && (m.freq == monthly || m.by["BYMONTH"] != nil || first.Month() == m.start.Month())
+	}
+	next := first.AddDate(0, 1, 0)
+	for _, date := range dates {
+		after := map[bool]time.Time{true: next, false: first}[date > 0]
+		day, moves := map[string]time.Time{"FORWARD": after, "BACKWARD": after.AddDate(0, 0, -1)}[m.skip]
+		// The parts that limit days are asked about the real one.
+		rest := m
+		rest.by = map[string][]int{"BYMONTHDAY": {day.Day()}, "BYYEARDAY": m.by["BYYEARDAY"]}
+		if m.by["BYMONTH"] != nil {
+			rest.by["BYMONTH"] = []int{int(day.Month())}
+		}
+		if moves && months && max(date, -date) > next.AddDate(0, 0, -1).Day() && rest.onDay(day) {
+			days = append(days, day)
+		}
+	}
+	return days
+}
 
 func (m model) onDay(d time.Time) bool {
 	middle := m.week(d).AddDate(0, 0, 3)
@@ -127,38 +159,55 @@ func (m model) values(part string, unit, size, ofStart int) (values []int) {
 	return values
 }
 
-// walls expands the pattern up to a time.
-func (m model) walls(end time.Time) (walls []time.Time) {
+// instants expands the pattern up to a wall time. With once, wall times that are
+// one instant count once.
+func (m model) instants(end time.Time, loc *time.Location, once bool) (times []time.Time) {
 	origin := m.period(m.start)
 	if m.by["BYWEEKNO"] != nil && !m.onDay(m.start) {
 		origin = m.start.Year()
 	}
-	var periods [][]time.Time
-	margin := []int{0, 0, 0, 0, 7, 31, 380}[m.freq] // for whole periods at both ends
+	periods := map[int][]time.Time{}
+	margin := []int{0, 0, 0, 0, 7, 63, 380}[m.freq] // for whole periods at both ends
 	hours, minutes, seconds := m.values("BYHOUR", hourly, 24, m.start.Hour()), m.values("BYMINUTE", minutely, 60, m.start.Minute()), m.values("BYSECOND", secondly, 60, m.start.Second())
-	for d := m.start.Truncate(24*time.Hour).AddDate(0, 0, -margin); d.Before(end.AddDate(0, 0, margin)); d = d.AddDate(0, 0, 1) {
-		if !m.onDay(d) {
-			continue
-		}
+	add := func(d, source time.Time) {
 		for i := range len(hours) * len(minutes) * len(seconds) {
-			t := d.Add(time.Duration(3600*hours[i/len(seconds)/len(minutes)]+60*minutes[i/len(seconds)%len(minutes)]+seconds[i%len(seconds)]) * time.Second)
-			switch last := len(periods) - 1; {
-			case (m.period(t)-origin)%m.interval != 0:
-			case last >= 0 && m.period(periods[last][0]) == m.period(t):
-				periods[last] = append(periods[last], t)
-			default:
-				periods = append(periods, []time.Time{t})
+			clock := time.Duration(3600*hours[i/len(seconds)/len(minutes)]+60*minutes[i/len(seconds)%len(minutes)]+seconds[i%len(seconds)]) * time.Second
+			if period := m.period(source.Add(clock)); (period-origin)%m.interval == 0 {
+				periods[period] = append(periods[period], d.Add(clock))
 			}
 		}
 	}
+	for d := m.start.Truncate(24*time.Hour).AddDate(0, 0, -margin); d.Before(end.AddDate(0, 0, margin)); d = d.AddDate(0, 0, 1) {
+		if m.onDay(d) {
+			add(d, d)
+		}
+		if d.Day() == 1 && m.skip != "" && m.period(d) >= origin {
+			for _, standIn := range m.moved(d) {
+				add(standIn, d)
+			}
+		}
+	}
+	var walls []time.Time
 	for _, period := range periods {
+		period = inOrder(period)
 		for i, t := range period {
-			if m.allows("BYSETPOS", i+1, i-len(period)) && !t.Before(m.start) && t.Before(end) && (m.count == 0 || len(walls) < m.count) {
+			if m.allows("BYSETPOS", i+1, i-len(period)) && !t.Before(m.start) && t.Before(end) {
 				walls = append(walls, t)
 			}
 		}
 	}
-	return walls
+	seen := map[time.Time]bool{}
+	for _, wall := range inOrder(walls) {
+		if t := instant(wall, loc); (m.count == 0 || len(times) < m.count) && (!once || !seen[t]) {
+			times, seen[t] = append(times, t), true
+		}
+	}
+	return times
+}
+
+func inOrder(times []time.Time) []time.Time {
+	slices.SortFunc(times, time.Time.Compare)
+	return slices.CompactFunc(times, time.Time.Equal)
 }
 
 // instant returns a wall time's first pass, or for a gap the time by the offset before it.
@@ -194,14 +243,22 @@ func TestAgainstExpansion(t *testing.T) {
 		m.start = near(middle.Add(-time.Duration(reach/2)*time.Second), reach/2)
 		end := middle.Add(time.Duration(reach) * time.Second)
 		text := "DTSTART:" + m.start.Format(stampLayout) + " " + m.String()
-		var want []time.Time
-		for _, wall := range m.walls(end.Add(25 * time.Hour)) {
-			want = append(want, instant(wall, loc))
-		}
-		end = instant(end, loc)
+		want, floating := m.instants(end.Add(25*time.Hour), loc, true), m.instants(end.Add(25*time.Hour), loc, false)
+		zoneMatters := len(inOrder(floating)) != len(want) // to COUNT
 		want, text = amend(rng, want, text, m.count == 0, loc, func() time.Time { return near(middle, min(reach, 200_000)) })
-		slices.SortFunc(want, time.Time.Compare)
-		want = slices.CompactFunc(want, time.Time.Equal)
+		if ex := randomModel(rng, middle); rng.IntN(3) == 0 && ex.freq >= m.freq && ex.count == 0 {
+			ex.start = m.start
+			if rng.IntN(2) == 0 { // one that is sure to meet the pattern
+				ex, ex.interval, ex.count = m, 2*m.interval, 0
+			}
+			excluded := inOrder(ex.instants(end.Add(25*time.Hour), loc, true))
+			text += " EXRULE" + strings.TrimPrefix(ex.String(), "RRULE")
+			want = slices.DeleteFunc(want, func(t time.Time) bool {
+				_, found := slices.BinarySearchFunc(excluded, t, time.Time.Compare)
+				return found
+			})
+		}
+		end, want = instant(end, loc), inOrder(want)
 		fired += min(len(want), 1)
 
 		before := func(t time.Time) int { n, _ := slices.BinarySearchFunc(want, t, time.Time.Compare); return n }
@@ -213,10 +270,19 @@ func TestAgainstExpansion(t *testing.T) {
 			return t.In(loc)
 		}
 		zoned := rrule.MustParse(text, rrule.WithLocation(loc))
-		for _, r := range []*rrule.Rule{zoned, reloaded(t, zoned), reloaded(t, rrule.MustParse(text))} {
+		rules := []*rrule.Rule{zoned, reloaded(t, zoned)}
+		if !zoneMatters {
+			rules = append(rules, reloaded(t, rrule.MustParse(text)))
+		}
+		for _, r := range rules {
 			for range 10 {
 				ref, to := somewhere(), somewhere()
-				if i, got := before(ref.Add(1)), r.Next(ref); i < before(end) && !got.Equal(want[i]) || i >= before(end) && !got.IsZero() && got.Before(end) {
+				// The bound keeps a rule that excludes everything from being searched for ever.
+				next, _ := intervalok.Next(intervalok.Between(r, time.Time{}, end), ref)
+				if !strings.Contains(text, "EXRULE") {
+					next = r.Next(ref)
+				}
+				if i, got := before(ref.Add(1)), next; i < before(end) && !got.Equal(want[i]) || i >= before(end) && !got.IsZero() && got.Before(end) {
 					t.Fatalf("%s\nNext(%v) = %v, want %v", r, ref, got, want[i:min(i+1, len(want))])
 				}
 				if i, got := before(ref), r.Prev(ref); i > 0 && !got.Equal(want[i-1]) || i == 0 && !got.IsZero() {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/intervalok/intervalok/internal/civil"
 )
 
 // A recur is an RRULE's pattern as it was written.
@@ -17,7 +19,22 @@ type recur struct {
 	weekStart       time.Weekday
 	by              [len(lists)][]int // each sorted, and nil if it isn't given
 	byDay           []weekday
+	skip            skipRule
+
+	line int // of the text, for an error
 }
+
+// A skipRule is RFC 7529's SKIP: what becomes of a date that its month lacks.
+type skipRule int
+
+const (
+	skipUnsaid skipRule = iota
+	skipOmit
+	skipBackward
+	skipForward
+)
+
+var skipNames = []string{skipOmit: "OMIT", skipBackward: "BACKWARD", skipForward: "FORWARD"}
 
 type frequency int
 
@@ -69,6 +86,7 @@ type partReader func(r *recur, value string) (bad, want string)
 var partReaders = func() map[string]partReader {
 	readers := map[string]partReader{
 		"FREQ": (*recur).readFreq, "UNTIL": (*recur).readUntil, "WKST": (*recur).readWeekStart, "BYDAY": (*recur).readDays,
+		"SKIP": (*recur).readSkip, "RSCALE": (*recur).readScale,
 		"INTERVAL": func(r *recur, value string) (string, string) { return readPositive(&r.interval, value) },
 		"COUNT":    func(r *recur, value string) (string, string) { return readPositive(&r.count, value) },
 	}
@@ -78,7 +96,8 @@ var partReaders = func() map[string]partReader {
 	return readers
 }()
 
-func parseRecur(text string) (*recur, *ParseError) {
+// parseRecur reads a pattern, and passes a warning to ignore for each X- part.
+func parseRecur(text string, ignore func(warning string)) (*recur, *ParseError) {
 	r, seen := &recur{interval: 1, weekStart: time.Monday}, map[string]bool{}
 	for part := range strings.SplitSeq(strings.ToUpper(text), ";") {
 		name, value, _ := strings.Cut(part, "=")
@@ -86,10 +105,13 @@ func parseRecur(text string) (*recur, *ParseError) {
 		switch {
 		case part == "":
 			continue
+		case strings.HasPrefix(name, "X-"):
+			ignore(fmt.Sprintf("the part %.40q is some program's own, and is ignored", part))
+			continue
 		case name == "DTSTART" || name == "TZID":
 			return nil, fault(name, value, "is no part of RRULE: give the start a line of its own, as in "+example)
 		case !known:
-			return nil, fault("RRULE", part, "unknown part: must be FREQ, INTERVAL, COUNT, UNTIL, WKST, BYSECOND, BYMINUTE, BYHOUR, BYDAY, BYMONTHDAY, BYYEARDAY, BYWEEKNO, BYMONTH or BYSETPOS")
+			return nil, fault("RRULE", part, "unknown part: must be FREQ, INTERVAL, COUNT, UNTIL, WKST, SKIP, RSCALE, BYSECOND, BYMINUTE, BYHOUR, BYDAY, BYMONTHDAY, BYYEARDAY, BYWEEKNO, BYMONTH or BYSETPOS")
 		case seen[name]:
 			return nil, fault(name, value, "is given twice: a pattern has each part once, with commas between the values of a list")
 		case strings.Contains(value, "="):
@@ -107,7 +129,8 @@ func parseRecur(text string) (*recur, *ParseError) {
 }
 
 func (r *recur) readFreq(value string) (bad, want string) {
-	if r.freq = frequency(slices.Index(frequencyNames, value)); r.freq < 0 {
+	r.freq = frequency(slices.Index(frequencyNames, value))
+	if r.freq < 0 {
 		return value, "must be SECONDLY, MINUTELY, HOURLY, DAILY, WEEKLY, MONTHLY or YEARLY"
 	}
 	return "", ""
@@ -123,8 +146,24 @@ func (r *recur) readUntil(value string) (bad, want string) {
 }
 
 func (r *recur) readWeekStart(value string) (bad, want string) {
-	if r.weekStart = time.Weekday(slices.Index(weekdayNames, value)); r.weekStart < 0 {
+	r.weekStart = time.Weekday(slices.Index(weekdayNames, value))
+	if r.weekStart < 0 {
 		return value, "must be MO, TU, WE, TH, FR, SA or SU"
+	}
+	return "", ""
+}
+
+func (r *recur) readSkip(value string) (bad, want string) {
+	r.skip = skipRule(slices.Index(skipNames, value))
+	if r.skip <= skipUnsaid {
+		return value, "must be BACKWARD, FORWARD or OMIT"
+	}
+	return "", ""
+}
+
+func (*recur) readScale(value string) (bad, want string) {
+	if value != "GREGORIAN" {
+		return value, "must be GREGORIAN: there is no other calendar here"
 	}
 	return "", ""
 }
@@ -174,10 +213,43 @@ func (r *recur) has(parts ...int) bool {
 
 func (r *recur) hasDays() bool { return r.byDay != nil || r.has(byWeekNo, byYearDay, byMonthDay) }
 
+func (r *recur) hasNumberedDays() bool {
+	return slices.ContainsFunc(r.byDay, func(w weekday) bool { return w.n != 0 })
+}
+
+// months returns the set that BYMONTH allows.
+func (r *recur) months() uint64 {
+	if r.has(byMonth) {
+		return bitSet(r.by[byMonth], 1)
+	}
+	return civil.AllMonths
+}
+
+// movesDates reports whether SKIP has a say. Below MONTHLY, BYMONTHDAY only limits real days.
+func (r *recur) movesDates() bool { return r.skip > skipOmit && r.freq >= monthly && r.has(byMonthDay) }
+
+// dropTimes takes out the parts that the RFC ignores beside a start that is a
+// date, and reports whether there were any.
+func (r *recur) dropTimes() bool {
+	if !r.has(clockParts[:]...) {
+		return false
+	}
+	r.by[byHour], r.by[byMinute], r.by[bySecond] = nil, nil, nil
+	// BYSETPOS may now be alone, which stored text can't say. Each period then has one candidate.
+	if r.has(bySetPos) && !r.hasDays() && !r.has(byMonth) {
+		if positions(r.by[bySetPos], 1) == nil {
+			*r = recur{freq: yearly, interval: 1, weekStart: time.Monday}
+			r.by[byMonth], r.by[byMonthDay] = []int{2}, []int{30}
+		}
+		r.by[bySetPos] = nil
+	}
+	return true
+}
+
 // checkParts refuses the combinations that the RFC forbids.
 func (r *recur) checkParts() *ParseError {
 	freq := "FREQ=" + frequencyNames[r.freq]
-	numbered := slices.ContainsFunc(r.byDay, func(w weekday) bool { return w.n != 0 })
+	numbered := r.hasNumberedDays()
 	switch {
 	case r.count != 0 && r.until != nil:
 		return fault("UNTIL", "", "a pattern may end by UNTIL or by COUNT, but not both")
@@ -197,12 +269,10 @@ func (r *recur) checkParts() *ParseError {
 	return nil
 }
 
-// checkStart refuses a pattern that doesn't fit the start, which may be nil.
+// checkStart refuses a pattern that needs a start, if that is nil.
 func (r *recur) checkStart(start *stamp) *ParseError {
 	var needs string
 	switch {
-	case start != nil && start.isDate && r.has(byHour, byMinute, bySecond):
-		return fault("DTSTART", "", "is a date, so BYHOUR, BYMINUTE and BYSECOND can't be used: give it a time, as in 20260105T000000")
 	case start != nil:
 		return nil
 	case r.interval > 1:

@@ -30,6 +30,9 @@ func parseStamp(part, text string, loc *time.Location) (stamp, *ParseError) {
 	if len(text) == len(dateLayout) {
 		s, layout = stamp{isDate: true}, dateLayout
 	}
+	if len(digits) == len(timeLayout)-2 {
+		digits += "00" // a time without seconds
+	}
 	t, err := time.Parse(layout, digits)
 	switch {
 	case err != nil || len(digits) != len(layout) || t.Year() == 0:
@@ -76,6 +79,9 @@ type stamps struct {
 
 // collect sorts a list for a rule in loc. A time in another zone becomes an instant.
 func collect(part string, list []stamp, loc *time.Location) (s stamps, _ *ParseError) {
+	if len(list) > 0 && list[0].isDate { // a long list is nearly always of one kind
+		s.dates = make(search.List, 0, len(list))
+	}
 	for _, v := range list {
 		switch {
 		case v.isDate:
@@ -98,16 +104,9 @@ func sorted[S ~[]E, E cmp.Ordered](list S) S {
 	return slices.Compact(list)
 }
 
-// instantsNear returns, in order, an instant for each stamp in or near [first, last].
-func (s *stamps) instantsNear(loc *time.Location, first, last int64) (near []int64) {
-	const margin = zone.MaxOffset + civil.SecondsPerDay
-	for _, list := range []struct {
-		search.List
-		loc *time.Location
-	}{{s.dates, loc}, {s.walls, loc}, {s.instants, time.UTC}} {
-		for t := list.Next(first - margin); t <= last+margin; t = list.Next(t + 1) {
-			near = append(near, zone.Read(list.loc, t).First)
-		}
-	}
-	return sorted(near)
+func (s *stamps) size() int { return len(s.dates) + len(s.walls) + len(s.instants) }
+
+// same reports whether two stamps say the same.
+func (s *stamp) same(other *stamp) bool {
+	return s.wall == other.wall && s.isDate == other.isDate && (s.loc == nil) == (other.loc == nil) && s.loc.String() == other.loc.String()
 }

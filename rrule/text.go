@@ -47,7 +47,7 @@ func (r *Rule) UnmarshalText(text []byte) error {
 }
 
 func (r *Rule) text() (_ string, err error) {
-	if r == nil || r.recurs == nil && r.streams == nil {
+	if r.isZero() || r.recurs == nil && r.searcher.streams == nil {
 		return neverText, nil
 	}
 	param, layout := "", timeLayout // for times in the rule's zone
@@ -87,6 +87,9 @@ func (r *Rule) text() (_ string, err error) {
 	for _, rec := range r.recurs {
 		lines = append(lines, "RRULE:"+rec.text(allDay))
 	}
+	for _, rec := range r.exrules {
+		lines = append(lines, "EXRULE:"+rec.text(allDay))
+	}
 	addAll("RDATE", r.rdates)
 	addAll("EXDATE", r.exdates)
 	return strings.Join(lines, "\n"), err
@@ -117,6 +120,9 @@ func (r *recur) text(allDay bool) string {
 	}
 	if r.weekStart != time.Monday {
 		text += ";WKST=" + weekdayNames[r.weekStart]
+	}
+	if r.skip != skipUnsaid { // which RFC 7529 allows only beside RSCALE
+		text = "RSCALE=GREGORIAN;" + text + ";SKIP=" + skipNames[r.skip]
 	}
 	return text
 }

@@ -108,6 +108,13 @@ func TestRunSavesTheSlotThatAnEditBroughtForward(t *testing.T) {
 	})
 }
 
+// passedOn is a user's own wrapper.
+type passedOn struct{ intervalok.Series }
+
+func (p passedOn) Rebuild(replace func(intervalok.Series) intervalok.Series) intervalok.Series {
+	return passedOn{replace(p.Series)}
+}
+
 // wrappings are ways to pass a series on that leave its occurrences alone.
 var wrappings = map[string]func(intervalok.Series) intervalok.Series{
 	"plain":    func(s intervalok.Series) intervalok.Series { return s },
@@ -119,6 +126,7 @@ var wrappings = map[string]func(intervalok.Series) intervalok.Series{
 	"RollBack": func(s intervalok.Series) intervalok.Series {
 		return window.RollBack(s, window.Days(intervalok.At(t0), nil), nil)
 	},
+	"a user's": func(s intervalok.Series) intervalok.Series { return passedOn{s} },
 	"Offset": func(s intervalok.Series) intervalok.Series {
 		return intervalok.Offset(intervalok.Offset(s, hour), -hour)
 	},
@@ -208,6 +216,9 @@ type history struct {
 
 	taken, awaited int  // the last slot that ran or was reported, and the first that can be owed
 	unfinished     bool // whether taken has attempts to come
+
+	crashes           int // of taken
+	succeeded, gaveUp int // what the state's status must be
 }
 
 func minutes(t time.Time) int { return int(t.Sub(t0) / minute) }
@@ -237,7 +248,16 @@ func (h *history) step() {
 	slot, missed := minutes(step.Slot), 0
 	for _, e := range step.Events {
 		missed += e.Missed
-		h.unfinished = false
+		if e.Kind == schedule.GaveUp {
+			h.gaveUp++
+		}
+		if e.Kind == schedule.GaveUp && errors.Is(e.Err, schedule.ErrCrashed) != (h.crashes > 0 && h.crashes == h.plan.MaxCrashes) {
+			h.Fatalf("after %d crashes: %v", h.crashes, e)
+		}
+		h.unfinished, h.crashes = false, 0
+	}
+	if h.crashes > 0 && h.crashes == h.plan.MaxCrashes {
+		h.Fatalf("slot %d goes on after %d crashes", h.taken, h.crashes)
 	}
 	switch {
 	case h.unfinished && (slot != h.taken || missed > 0):
@@ -263,25 +283,64 @@ func (h *history) step() {
 			h.Fatalf("should wait for %d: %s", h.awaited, summary(step))
 		}
 	}
-	if !step.Run {
+	if step.Run {
+		h.attempt()
+	} else {
 		h.now += h.rng.IntN(2) * int(step.Wait/minute)
-	} else if h.now += h.rng.IntN(2) * h.rng.IntN(100); h.rng.IntN(5) > 0 { // else it crashes
-		s, e := h.plan.Record(h.state, []error{nil, errBoom}[h.rng.IntN(2)], h.clock())
-		h.state, h.unfinished = stored(h.T, s), e.Kind == schedule.Retrying
-		if e.Kind == schedule.GaveUp && !errors.Is(e.Err, errBoom) {
-			h.Fatal(e)
-		}
 	}
+	if h.state.GaveUp != h.gaveUp || h.succeeded != 0 && minutes(h.state.Succeeded) != h.succeeded {
+		h.Fatalf("the status should be %d and %d: %+v", h.succeeded, h.gaveUp, h.state)
+	}
+}
+
+func (h *history) attempt() {
+	h.now += h.rng.IntN(2) * h.rng.IntN(100)
+	if h.rng.IntN(4) == 0 {
+		h.crashes++
+		return
+	}
+	s, e := h.plan.Record(h.state, []error{nil, errBoom}[h.rng.IntN(2)], h.clock())
+	h.state, h.unfinished = stored(h.T, s), e.Kind == schedule.Retrying
+	switch {
+	case e.Kind == schedule.Succeeded:
+		h.succeeded, h.gaveUp, h.crashes = h.taken, 0, 0
+	case e.Kind == schedule.GaveUp && errors.Is(e.Err, errBoom):
+		h.gaveUp, h.crashes = h.gaveUp+1, 0
+	case e.RetryAt.Sub(h.clock()) != []time.Duration{4 * minute, 7 * minute}[e.Attempt-1]:
+		h.Fatal(e)
+	}
+}
+
+// operate skips to now, or triggers a run.
+func (h *history) operate(trigger bool) {
+	before := h.state
+	switch {
+	case trigger && h.state.Running:
+		if h.plan.Trigger(before, h.clock()) != before {
+			h.Fatal("a running state was triggered")
+		}
+		return
+	case trigger && h.now <= minutes(before.Slot):
+		return // the slot would be no whole minute
+	case trigger:
+		h.state = stored(h.T, h.plan.Trigger(before, h.clock()))
+	default:
+		h.state = stored(h.T, h.plan.Skip(before, h.clock()))
+	}
+	h.taken = max(h.taken, h.now)
+	h.awaited, h.unfinished, h.crashes = h.after(h.taken), trigger, 0
 }
 
 func TestOnlyWhatIsOwedRunsAndNothingOwedIsLost(t *testing.T) {
 	for seed := range uint64(300) {
 		h := history{T: t, rng: rand.New(rand.NewPCG(seed, 1))}
-		h.plan = schedule.Plan{CatchUp: catchUpRules[seed%3], Retry: policy("none base=4m"), MaxAttempts: 3}
+		h.plan = schedule.Plan{CatchUp: catchUpRules[seed%3], Retry: policy("4m,7m"), MaxAttempts: 3, MaxCrashes: int(seed / 3 % 3)}
 		h.edit()
 		h.state, h.awaited = must(h.plan.Step(schedule.State{}, t0)).State, h.after(0)
 		for range 100 {
-			switch h.rng.IntN(8) {
+			switch h.rng.IntN(10) {
+			case 3, 4:
+				h.operate(h.rng.IntN(2) == 0)
 			case 0:
 				h.edit()
 			case 1:

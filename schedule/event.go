@@ -11,6 +11,10 @@ import (
 // after the next slot.
 var ErrNextSlot = errors.New("no time for a retry before the next slot")
 
+// ErrCrashed is the cause for giving up a slot whose attempts have crashed
+// [Plan.MaxCrashes] times.
+var ErrCrashed = errors.New("too many attempts crashed")
+
 // An EventKind says what happened.
 type EventKind int
 
@@ -36,11 +40,11 @@ type Event struct {
 	Slot    time.Time // for Missed, the last that was dropped
 	Attempt int       // from 1; 0 for Missed
 	Missed  int       // for Missed, how many
-	RetryAt time.Time // for Retrying
+	RetryAt time.Time // for Retrying: when the retry is due, or the end of a blackout that holds it back
 
-	// Err is the job's error for Retrying. For GaveUp it is a *retry.Error, whose
-	// cause is retry.ErrPermanent, retry.ErrExhausted,
-	// retry.ErrRetryAfterTooLong or ErrNextSlot.
+	// Err is the job's error for Retrying. For GaveUp it is a [*retry.Error], whose
+	// cause is [retry.ErrPermanent], [retry.ErrExhausted],
+	// [retry.ErrRetryAfterTooLong], [ErrNextSlot] or [ErrCrashed].
 	Err error
 }
 

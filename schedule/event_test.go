@@ -42,7 +42,7 @@ func TestReleasedTypesKeepTheirJSON(t *testing.T) {
 		Fold cron.Fold
 	}{schedule.Event{Kind: schedule.Retrying}, schedule.Plan{CatchUp: schedule.CatchUpAll}, cron.GapSkip, cron.FoldBoth})))
 	if want := `{"Kind":2,"Slot":"0001-01-01T00:00:00Z","Attempt":0,"Missed":0,"RetryAt":"0001-01-01T00:00:00Z","Err":null,"Series":null,` +
-		`"Retry":"full base=250ms cap=30s multiplier=2","MaxAttempts":0,"CatchUp":2,"MaxLateness":0,"Gap":1,"Fold":3}`; got != want {
+		`"Retry":"full base=250ms cap=30s multiplier=2","MaxAttempts":0,"CatchUp":"all","MaxLateness":0,"Gap":1,"Fold":3}`; got != want {
 		t.Error(got)
 	}
 }

@@ -30,19 +30,28 @@ import (
 
 // A Plan says when a job runs, and what happens when it fails or is late.
 // Only Series is required.
+//
+// A Plan is no stored form: in JSON it loses its series and its blackout. Store a
+// [github.com/intervalok/intervalok/spec.Spec] and the settings, and make the plan from them.
 type Plan struct {
 	// Series gives the slots. If the job records its failures in a backoff that
 	// is part of it, that backoff times the next slot, in place of Retry.
 	Series intervalok.Series
 
 	// Retry times a failed slot's retries, which never run at or past the next
-	// slot. Each slot starts a fresh curve. An error marked with retry.Permanent
-	// ends them. A hint from retry.After is honoured up to an hour, and a longer
-	// one ends them too.
+	// slot. Each slot starts a fresh curve. An error marked with [retry.Permanent]
+	// ends them, and a hint from [retry.After] puts them off.
 	Retry backoff.Policy
 	// MaxAttempts limits the attempts for each slot. 0 means 10, and
-	// retry.Unlimited lifts it.
+	// [retry.Unlimited] lifts it.
 	MaxAttempts int
+	// MaxRetryAfter is the longest hint that is honoured. A longer one ends the
+	// slot's retries. 0 means an hour.
+	MaxRetryAfter time.Duration `json:",omitzero"`
+	// MaxCrashes has a slot give up, with [ErrCrashed], once so many of its attempts
+	// have crashed. 0 means that it never does. A crash is a state that is still
+	// Running when Step gets it, unless Run's own context cut the attempt short.
+	MaxCrashes int `json:",omitzero"`
 
 	// CatchUp says which slots run after downtime, a suspend or a long run.
 	CatchUp CatchUp
@@ -57,29 +66,9 @@ type Plan struct {
 
 	// Blackout holds back every attempt that comes due inside it, until its end.
 	// The other rules then apply as after downtime. It interrupts no attempt. To
-	// drop slots instead of delaying them, filter Series with window.Except.
+	// drop slots instead of delaying them, filter Series with [window.Except].
 	Blackout window.Set `json:",omitzero"`
 }
-
-// A CatchUp is a rule for slots that passed while the job couldn't run.
-type CatchUp int
-
-// The catch-up rules.
-const (
-	CatchUpLatest CatchUp = iota // the latest runs, once
-	CatchUpNone                  // none runs
-	CatchUpAll                   // each runs, in order
-)
-
-// String returns "latest", "none" or "all".
-func (c CatchUp) String() string {
-	if !c.valid() {
-		return fmt.Sprintf("CatchUp(%d)", int(c))
-	}
-	return [...]string{"latest", "none", "all"}[c]
-}
-
-func (c CatchUp) valid() bool { return c >= CatchUpLatest && c <= CatchUpAll }
 
 // Validate returns the error that Run and Step would give for a bad field, so
 // that a program can refuse its configuration before it starts anything.
@@ -89,6 +78,10 @@ func (p Plan) Validate() error {
 		return errors.New("schedule: Series is nil: must be a series, such as a cron schedule")
 	case p.MaxAttempts < retry.Unlimited:
 		return fmt.Errorf("schedule: MaxAttempts %d: must be positive, 0 for the default, or retry.Unlimited", p.MaxAttempts)
+	case p.MaxRetryAfter < 0:
+		return fmt.Errorf("schedule: MaxRetryAfter %v: must not be negative", p.MaxRetryAfter)
+	case p.MaxCrashes < 0:
+		return fmt.Errorf("schedule: MaxCrashes %d: must be positive, or 0 for no limit", p.MaxCrashes)
 	case !p.CatchUp.valid():
 		return fmt.Errorf("schedule: CatchUp %d: must be CatchUpLatest, CatchUpNone or CatchUpAll", p.CatchUp)
 	case p.MaxLateness < 0:

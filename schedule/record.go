@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/internal/attempt"
-	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/retry"
 )
@@ -18,43 +17,51 @@ import (
 func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
 	now = now.Round(0)
 	s.prepare(now)
-	n, lastDelay := attempt.After(s.Retry.Attempt), s.Retry.Interval
-	s.IdleSince = now
-	s.endSlot()
+	n := attempt.After(s.Retry.Attempt)
+	s.IdleSince, s.Running, s.Pending = now, false, false
 	if result == nil {
+		s.endSlot()
+		s.Succeeded, s.GaveUp = s.Slot, 0
 		return s, Event{Kind: Succeeded, Slot: s.Slot, Attempt: n}
 	}
 	if retry.IsPermanent(result) {
-		return s, gaveUp(s.Slot, n, result, retry.ErrPermanent, now)
+		event := s.giveUp(n, result, retry.ErrPermanent, now)
+		return s, event
 	}
 	hint, _ := retry.Hint(result)
-	failed := s
-	failed.Retry = backoff.State{Attempt: n, Interval: span.AtLeast(p.Retry.Delay(n, lastDelay), hint), FailedAt: now}
-	cause := p.noRetry(facet.WorkOf(p.Series), &failed, now)
-	if cause == nil && hint > attempt.LongestHint {
+	s.Retry = backoff.State{Attempt: n, Interval: span.AtLeast(p.Retry.Delay(n, s.Retry.Interval), hint), FailedAt: now}
+	l := p.lookout(now)
+	defer l.budget.Release()
+	cause := p.noRetry(&l, &s)
+	if cause == nil && hint > cmp.Or(p.MaxRetryAfter, attempt.LongestHint) {
 		cause = retry.ErrRetryAfterTooLong
 	}
 	if cause != nil {
-		return s, gaveUp(s.Slot, n, result, cause, now)
+		event := s.giveUp(n, result, cause, now)
+		return s, event
 	}
-	return failed, Event{Kind: Retrying, Slot: s.Slot, Attempt: n, RetryAt: failed.Retry.RetryAt(), Err: result}
+	retryAt, _ := l.freeFrom(s.Retry.RetryAt())
+	return s, Event{Kind: Retrying, Slot: s.Slot, Attempt: n, RetryAt: retryAt, Err: result}
 }
 
 // noRetry returns why the failed slot in s can't be retried, if it can't.
-func (p *Plan) noRetry(work facet.Work, s *State, now time.Time) error {
+func (p *Plan) noRetry(l *lookout, s *State) error {
 	if limit := cmp.Or(p.MaxAttempts, attempt.DefaultLimit); limit != retry.Unlimited && s.Retry.Attempt >= limit {
 		return retry.ErrExhausted
 	}
-	if !work.FailedAt.IsZero() && !work.FailedAt.Before(s.Slot) {
+	if !l.FailedAt.IsZero() && !l.FailedAt.Before(s.Slot) {
 		return ErrNextSlot // a backoff in the series has the failure, and times the next slot
 	}
-	if next, ok := intervalok.Next(work.Slots, s.settled(now)); ok && (!now.Before(next) || !s.Retry.RetryAt().Before(next)) {
+	if q := seek.Range(s.settled(l.now), span.Later(l.now, s.Retry.RetryAt())); !q.Past(q.From) && q.Holds(l.ask(l.Slots, q)) {
 		return ErrNextSlot
 	}
 	return nil
 }
 
-func gaveUp(slot time.Time, attempts int, last, cause error, now time.Time) Event {
-	err := &retry.Error{LastErr: last, Cause: cause, Attempts: attempts, Elapsed: max(now.Sub(slot), 0)}
-	return Event{Kind: GaveUp, Slot: slot, Attempt: attempts, Err: err}
+// giveUp ends the slot without success, and returns the event for that.
+func (s *State) giveUp(attempts int, last, cause error, now time.Time) Event {
+	s.endSlot()
+	s.GaveUp = attempt.After(s.GaveUp)
+	err := &retry.Error{LastErr: last, Cause: cause, Attempts: attempts, Elapsed: max(now.Sub(s.Slot), 0)}
+	return Event{Kind: GaveUp, Slot: s.Slot, Attempt: attempts, Err: err}
 }

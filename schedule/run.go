@@ -9,10 +9,11 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/attempt"
-	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/window"
 )
 
 type runner struct {
@@ -43,16 +44,17 @@ func WithNotify(f func(Event)) Option { return func(r *runner) { r.notify = f } 
 func WithClock(c retry.Clock) Option { return func(r *runner) { r.clock = c } }
 
 // Run calls job for each slot, on the caller's goroutine, and never returns
-// nil. It stops when ctx ends, when a save fails, or with intervalok.ErrNoNext
+// nil. It stops when ctx ends, when a save fails, or with [intervalok.ErrNoNext]
 // when the series does. A slot that gives up doesn't stop it.
 //
 // It looks at the wall clock at least every 30 seconds, so the job runs within
 // that time of a suspend, a step forward, or an occurrence that a live series
-// has gained. retry.Attempt gives the job the number of its attempt.
+// has gained. [retry.Attempt] gives the job the number of its attempt.
 //
 // Ending ctx costs no slot its last attempt: if the job then returns ctx's
 // error, or one that would make the slot give up, the attempt isn't recorded
-// and the saved state repeats it.
+// and the saved state repeats it. Under [Plan.MaxCrashes], Run saves once more to
+// say that this was no crash, so the save func must work after ctx has ended.
 func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.Time) error, opts ...Option) error {
 	r := new(runner)
 	r.plan = p
@@ -67,7 +69,7 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 	}
 	now := r.clock.Now()
 	r.state.IdleSince = now
-	for first := true; ctx.Err() == nil; first, now = false, r.clock.Now() {
+	for first := true; ctx.Err() == nil; first = false {
 		step, stepErr := &r.step, r.decide(&r.state, now)
 		r.state = step.State
 		if first || step.Run || len(step.Events) > 0 || !r.state.Next.Equal(r.savedNext) {
@@ -79,15 +81,40 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 		case stepErr != nil:
 			return stepErr
 		case step.Run:
-			if err := r.record(ctx, r.try(attempt.With(ctx, step.Attempt), job)); err != nil {
+			if err := r.attempt(ctx, job); err != nil {
 				return err
 			}
+			now = r.clock.Now()
 		default:
-			_ = sleep.For(ctx, r.clock.After, min(step.Wait, sleep.WallCheck)) // the loop sees ctx's error
-			r.state.lookAgain(p.Series, now)
+			now = r.wait(ctx)
 		}
 	}
 	return ctx.Err()
+}
+
+// wait sleeps until it is time for the next step, which it returns. That is at
+// every look at the wall clock, unless the last step was costly. Then it only sees
+// whether the series has gained an occurrence, until the step's own wait is over.
+func (r *runner) wait(ctx context.Context) time.Time {
+	last, end := r.now, r.now.Add(r.step.Wait)
+	for {
+		_ = sleep.For(ctx, r.clock.After, min(end.Sub(last), sleep.WallCheck)) // the loop sees ctx's error
+		now := r.clock.Now().Round(0)
+		gained := r.state.lookAgain(r.plan.Series, last, now)
+		if gained || !r.costly || !now.Before(end) || now.Before(last) || ctx.Err() != nil {
+			return now
+		}
+		last = now
+	}
+}
+
+// attempt runs the step's slot, unless saving took so long that a blackout has begun.
+func (r *runner) attempt(ctx context.Context, job func(context.Context, time.Time) error) error {
+	if r.plan.Blackout != (window.Set{}) && r.plan.Blackout.Contains(r.clock.Now()) {
+		r.state = r.unstarted
+		return r.commit()
+	}
+	return r.record(ctx, r.try(attempt.With(ctx, r.step.Attempt), job))
 }
 
 // record saves and reports an attempt's result, unless ctx's end is to blame for it.
@@ -95,14 +122,26 @@ func (r *runner) record(ctx context.Context, result error) error {
 	state, event := r.plan.Record(r.state, result, r.clock.Now())
 	if ended := ctx.Err(); ended != nil && result != nil && !retry.IsPermanent(result) {
 		if errors.Is(result, ended) {
-			return result
+			return r.cutShort(result)
 		}
 		if event.Kind == GaveUp {
-			return fmt.Errorf("schedule: %w; the job returned: %w", ended, result)
+			return r.cutShort(fmt.Errorf("schedule: %w; the job returned: %w", ended, result))
 		}
 	}
 	r.state = state
 	return r.commit(event)
+}
+
+// cutShort returns why, after saving that the attempt was no crash, if those are counted.
+func (r *runner) cutShort(why error) error {
+	if r.plan.MaxCrashes == 0 {
+		return why
+	}
+	r.state.Pending = true
+	if err := r.commit(); err != nil {
+		return errors.Join(why, err)
+	}
+	return why
 }
 
 // try makes one attempt at the state's slot.
@@ -121,13 +160,22 @@ func (r *runner) try(ctx context.Context, job func(context.Context, time.Time) e
 	return err
 }
 
-// lookAgain brings Next forward if the series has gained an occurrence since
-// the last look. The plan was waiting all that time, so the occurrence is owed.
-func (s *State) lookAgain(series intervalok.Series, lastLook time.Time) {
-	gained, ok := intervalok.Next(facet.WorkOf(series).Slots, span.Later(s.Slot, lastLook.Round(0)))
-	if ok && (gained.Before(s.Next) || s.Next.Equal(s.Slot)) {
-		s.Next = gained
+// lookAgain brings Next forward if the series has gained an occurrence since the
+// last look, and reports whether it has. The plan was waiting all that time, so
+// the occurrence is owed.
+func (s *State) lookAgain(series intervalok.Series, lastLook, now time.Time) bool {
+	q := seek.Range(span.Later(s.Slot, lastLook), now)
+	if !s.Next.Equal(s.Slot) {
+		q = q.Through(seek.At(s.Next.Add(-1)))
 	}
+	if q.Past(q.From) {
+		return false
+	}
+	a := seek.Find(seek.WorkOf(series).Slots, q)
+	if q.Holds(a) {
+		s.Next, s.Searching = a.At.In(now.Location()), false
+	}
+	return q.Holds(a)
 }
 
 // commit saves the state and reports the events behind it. They have happened,

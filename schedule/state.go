@@ -6,7 +6,8 @@ import (
 	"github.com/intervalok/intervalok/backoff"
 )
 
-// A State is all that a plan remembers. Store it as JSON to survive restarts.
+// A State is all that a plan remembers. Store it to survive restarts, as JSON or
+// straight into a database column.
 // The zero State starts at the next slot.
 type State struct {
 	// Slot is the last slot that was taken up or dropped or, before any, the
@@ -22,13 +23,28 @@ type State struct {
 	// Nothing before it is owed, whatever the series has become. If it is zero,
 	// every occurrence after Slot is owed.
 	Next time.Time `json:"next,omitzero"`
+
+	// Succeeded is the last slot that succeeded, for a health check.
+	Succeeded time.Time `json:"succeeded,omitzero"`
+	// GaveUp is the number of slots that have given up since then.
+	GaveUp int `json:"gave_up,omitzero"`
+
+	// Pending is set if Slot is owed an attempt for some other reason than a
+	// failure or a new crash: it was triggered, or Run's context cut it short.
+	Pending bool `json:"pending,omitzero"`
+	// Crashes is the number of Slot's attempts that have crashed. It is counted
+	// only under [Plan.MaxCrashes].
+	Crashes int `json:"crashes,omitzero"`
+	// Searching is set if Next is no slot, but the point at which the search for
+	// one used up its budget. The plan waits until then, and searches on.
+	Searching bool `json:"searching,omitzero"`
 }
 
 // prepare makes a stored state fit for use at now. It moves the times to now's zone:
 // JSON keeps only an offset, and a cron schedule with no zone of its own would
 // go by that across a change of the clocks.
 func (s *State) prepare(now time.Time) {
-	for _, t := range []*time.Time{&s.Slot, &s.Retry.FailedAt, &s.IdleSince, &s.Next} {
+	for _, t := range []*time.Time{&s.Slot, &s.Retry.FailedAt, &s.IdleSince, &s.Next, &s.Succeeded} {
 		if !t.IsZero() {
 			*t = t.Round(0).In(now.Location())
 		}
@@ -53,4 +69,6 @@ func (s *State) settled(now time.Time) time.Time {
 }
 
 // endSlot forgets the attempts at Slot.
-func (s *State) endSlot() { s.Running, s.Retry = false, backoff.State{} }
+func (s *State) endSlot() {
+	s.Running, s.Pending, s.Crashes, s.Retry = false, false, 0, backoff.State{}
+}

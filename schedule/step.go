@@ -7,10 +7,25 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/attempt"
-	"github.com/intervalok/intervalok/internal/facet"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
 )
+
+// A step settles the past before it looks ahead. It asks these questions in turn.
+//
+//  1. Is a slot unfinished, because it crashed or has a retry to come? Then go on
+//     with it, unless the next slot has overtaken it (resume).
+//  2. Which slots are owed? Those from the one that the plan was waiting for, up
+//     to now. Drop the ones that the catch-up rule says to (takeUp, catchUp).
+//  3. Is one left to run? If not, find the next one, and wait for it (await, start).
+//
+// Take an hourly plan that ran at 01:00 and was then down until 04:20. Its state
+// says that it was waiting for 02:00, so 02:00, 03:00 and 04:00 are owed. Under
+// CatchUpLatest the step reports two as missed, runs 04:00, and stores 05:00 as
+// the slot that it waits for next.
+//
+// Every search in a step may give up. None is ever taken to mean "no more slots".
 
 // A Step is what to do now: run a slot, or wait.
 type Step struct {
@@ -20,17 +35,20 @@ type Step struct {
 
 	Run     bool          // run Slot now, then call Record
 	Wait    time.Duration // otherwise, ask again after this long
-	Slot    time.Time     // the slot to run, or to wait for
+	Slot    time.Time     // the slot to run, or to wait for; but see State.Searching
 	Attempt int           // the number of that attempt, from 1
 
-	Missed int     // how many slots this step dropped
-	Events []Event // those, and a slot whose retry was overtaken, for a log
+	// Missed is how many slots this step dropped. It is a lower bound if they were
+	// too costly to count within one query's budget.
+	Missed int
+	Events []Event // the missed slots, and a slot that this step gave up, for a log
 }
 
 // Step decides what to do at now. It reads no clock, does no I/O and draws no
-// random number, so asking early or often moves nothing. Slots come in now's zone.
+// random number, so calling it early or often doesn't change when anything runs.
+// Slots come in now's zone. It spends at most one query's budget.
 //
-// When the series has no slot left, the error is intervalok.ErrNoNext, and the
+// When the series has no slot left, the error is [intervalok.ErrNoNext], and the
 // step still holds the state and the events.
 func (p Plan) Step(s State, now time.Time) (Step, error) {
 	d := decision{plan: p}
@@ -42,9 +60,11 @@ func (p Plan) Step(s State, now time.Time) (Step, error) {
 // with half the stack.
 type decision struct {
 	plan Plan
-	work facet.Work
-	now  time.Time
+	lookout
 	step Step
+
+	unstarted State // if the step says Run, the state that it would have had otherwise
+	costly    bool  // too much work to repeat at every look at the clock
 }
 
 func (d *decision) decide(stored *State, now time.Time) error {
@@ -56,106 +76,131 @@ func (d *decision) decide(stored *State, now time.Time) error {
 		return err
 	}
 	if s.Slot.IsZero() {
-		if s.Running || s.Retry.Attempt > 0 {
+		if s.Running || s.Pending || s.Retry.Attempt > 0 {
 			return errors.New("schedule: the state has an attempt but no slot: it is damaged")
 		}
 		s.Slot = d.now
 	}
+	d.lookout = d.plan.lookout(d.now)
+	defer d.finish()
 	var err error
-	if d.work = facet.WorkOf(d.plan.Series); !d.resume() {
+	if !d.resume() {
 		err = d.takeUp()
 	}
-	if len(d.step.Events) > 0 && d.plan.Blackout.Contains(d.now) {
-		d.postpone(stored)
-		return nil
+	if len(d.step.Events) > 0 {
+		if end, free := d.freeFrom(d.now); !free {
+			d.postpone(stored, end)
+			return nil
+		}
 	}
 	return err
 }
 
+func (d *decision) finish() {
+	d.costly = d.budget.Costly()
+	d.budget.Release()
+}
+
 // postpone takes back the slots that were dropped or given up. Inside a blackout
 // the plan is as good as down, and settles its account when that ends.
-func (d *decision) postpone(stored *State) {
+func (d *decision) postpone(stored *State, end time.Time) {
 	step := &d.step
 	step.State, step.Missed, step.Events = *stored, 0, nil
 	step.State.prepare(d.now)
-	step.Wait = min(d.plan.Blackout.UntilOutside(d.now), span.Far)
+	step.Run, step.Wait = false, span.Between(d.now, end)
 }
 
 // resume goes on with a slot that hasn't ended, and reports whether it did.
 func (d *decision) resume() bool {
 	s := &d.step.State
-	due := d.now
+	if s.Running && !s.Pending && d.plan.MaxCrashes > 0 {
+		s.Pending, s.Crashes = true, attempt.After(s.Crashes) // Pending keeps it from being counted twice
+	}
+	due, cause := d.now, error(nil)
 	switch {
-	case !s.Running && s.Retry.Attempt <= 0:
+	case !s.Running && !s.Pending && s.Retry.Attempt <= 0:
 		return false
-	case s.Running && (d.plan.MaxLateness == 0 || d.now.Sub(s.Slot) <= d.plan.MaxLateness):
-		// A crash cut the attempt short.
+	case d.plan.MaxCrashes > 0 && s.Crashes >= d.plan.MaxCrashes:
+		d.giveUp(attempt.After(s.Retry.Attempt), ErrCrashed)
+		return false
+	case (s.Running || s.Pending) && (d.plan.MaxLateness == 0 || d.now.Sub(s.Slot) <= d.plan.MaxLateness):
+		// The attempt is due at once.
 	case s.Retry.Attempt <= 0:
 		d.step.Missed++
 		s.endSlot()
 		return false
 	default:
-		if cause := d.plan.noRetry(d.work, s, d.now); cause != nil {
-			d.step.Events = append(d.step.Events, gaveUp(s.Slot, s.Retry.Attempt, nil, cause, d.now))
-			s.endSlot()
-			return false
-		}
-		due = s.Retry.RetryAt()
+		due, cause = s.Retry.RetryAt(), d.plan.noRetry(&d.lookout, s)
+	}
+	if cause != nil {
+		d.giveUp(s.Retry.Attempt, cause)
+		return false
 	}
 	if !s.owes(d.now) {
-		s.await(d.work.Scheduled, s.settled(d.now))
+		d.await(s, d.Scheduled, s.settled(d.now))
 	}
 	d.start(s.Slot, due)
 	return true
 }
 
+func (d *decision) giveUp(attempts int, cause error) {
+	d.step.Events = append(d.step.Events, d.step.State.giveUp(attempts, nil, cause, d.now))
+}
+
 // takeUp drops the slots that won't run, and starts or awaits the next.
 func (d *decision) takeUp() error {
 	s := &d.step.State
-	settled, due := s.settled(d.now), false
-	switch {
-	case !d.anyDue(d.work.Slots, settled):
-		if s.owes(d.now) {
-			d.drop(1, s.Next) // an edit took it away
+	settled := s.settled(d.now)
+	owed := d.Slots
+	last, anyDue, quiet := d.latest(owed, settled, d.now)
+	if anyDue && !d.FailedAt.IsZero() {
+		// A scheduled run serves as a backoff's retry too.
+		if scheduled, ok, _ := d.latest(d.Scheduled, settled, d.now); ok {
+			owed, last = d.Scheduled, scheduled
 		}
-	case d.anyDue(d.work.Scheduled, settled):
-		// That run serves as a backoff's retry too.
-		due = d.catchUp(d.work.Scheduled, settled)
-	default:
-		due = d.catchUp(d.work.Slots, settled)
+	}
+	due := false
+	switch {
+	case anyDue:
+		due = d.catchUp(owed, settled, last)
+	case quiet.Before(d.now): // the search of the past has to go on
+		s.Next, s.Searching, due = quiet.Add(1), true, true
+	case s.owes(d.now) && !s.Searching:
+		d.drop(1, s.Next) // an edit took it away
 	}
 	if d.step.Missed > 0 {
 		d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: s.Slot, Missed: d.step.Missed})
 	}
-	if !due && !s.await(d.work.Slots, span.Later(settled, d.now)) {
+	if !due && !d.await(s, d.Slots, span.Later(settled, d.now)) {
 		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
 	}
-	if d.start(s.Next, s.Next); d.step.Run {
+	if s.Searching {
+		d.step.Slot, d.step.Attempt, d.step.Wait = s.Next, 1, max(span.Between(d.now, s.Next), seek.Pause)
+		return nil
+	}
+	d.start(s.Next, s.Next)
+	if d.step.Run {
 		// The attempt will move or end a backoff's retries, so none of them is owed.
 		s.Slot = s.Next
-		s.await(d.work.Scheduled, s.Slot)
+		after := s.Slot
+		if d.plan.CatchUp != CatchUpAll {
+			after = d.now // nothing lies in between, unless the latest slot was out of reach
+		}
+		d.await(s, d.Scheduled, after)
 	}
 	return nil
 }
 
-func (d *decision) anyDue(series intervalok.Series, after time.Time) bool {
-	if !after.Before(d.now) {
-		return false
-	}
-	first, ok := intervalok.Next(series, after)
-	return ok && !first.After(d.now)
-}
-
-// catchUp applies the plan's rules to the occurrences of owed after settled. It
-// reports whether one of them is left to run, which is then the state's Next.
-func (d *decision) catchUp(owed intervalok.Series, settled time.Time) bool {
-	through := d.dropThrough(owed, settled)
-	if n := intervalok.Count(owed, settled, through); n > 0 {
-		last, _ := intervalok.Latest(owed, through)
-		d.drop(n, last)
+// catchUp applies the plan's rules to the occurrences of owed after settled, of
+// which last is the latest. It reports whether the state's Next is then in the
+// past: a slot that is left to run, or the point that the search for one reached.
+func (d *decision) catchUp(owed seek.Searcher, settled, last time.Time) bool {
+	through := d.dropThrough(owed, settled, last)
+	if dropped, ok, _ := d.latest(owed, settled, through); ok {
+		d.drop(max(d.count(owed, settled, dropped), 1), dropped)
 	}
 	s := &d.step.State
-	return s.await(owed, through) && !s.Next.After(d.now)
+	return d.await(s, owed, through) && !s.Next.After(d.now)
 }
 
 func (d *decision) drop(n int, last time.Time) {
@@ -165,22 +210,21 @@ func (d *decision) drop(n int, last time.Time) {
 
 // dropThrough applies the catch-up rule and the limit on lateness. Of the slots
 // after settled, those up to the time that it returns are dropped.
-func (d *decision) dropThrough(owed intervalok.Series, settled time.Time) time.Time {
+func (d *decision) dropThrough(owed seek.Searcher, settled, last time.Time) time.Time {
 	through := settled
 	if d.plan.MaxLateness > 0 {
 		through = span.Later(through, d.now.Add(-d.plan.MaxLateness).Add(-1))
 	}
-	if d.plan.CatchUp == CatchUpAll || !d.anyDue(owed, through) {
+	if d.plan.CatchUp == CatchUpAll || !last.After(through) {
 		return through
 	}
-	last, _ := intervalok.Latest(owed, d.now)
 	if d.plan.CatchUp == CatchUpNone {
 		// Nobody wakes on the dot. But if two slots are due, this is no late wake.
-		grace := time.Second
-		if first, _ := intervalok.Next(owed, through); first.Equal(last) {
-			grace = sleep.WallCheck
+		grace := sleep.WallCheck
+		if _, two, _ := d.latest(owed, through, last.Add(-1)); two {
+			grace = time.Second
 		}
-		if last.Before(d.step.State.IdleSince) || d.now.Sub(last) > grace || d.plan.Blackout.Contains(last) {
+		if _, free := d.freeFrom(last); last.Before(d.step.State.IdleSince) || d.now.Sub(last) > grace || !free {
 			return d.now
 		}
 	}
@@ -192,16 +236,10 @@ func (d *decision) dropThrough(owed intervalok.Series, settled time.Time) time.T
 func (d *decision) start(slot, due time.Time) {
 	step := &d.step
 	step.Slot, step.Attempt = slot, attempt.After(step.State.Retry.Attempt)
-	due = span.Later(due, d.now)
-	if step.Wait = min(span.Add(span.Between(d.now, due), d.plan.Blackout.UntilOutside(due)), span.Far); step.Wait == 0 {
-		step.Run, step.State.Running = true, true
+	at, _ := d.freeFrom(span.Later(due, d.now))
+	step.Wait = span.Between(d.now, at)
+	if step.Wait == 0 {
+		d.unstarted = step.State
+		step.Run, step.State.Running, step.State.Pending = true, true, false
 	}
-}
-
-// await sets Next to the first occurrence after a time, and reports whether there is one.
-func (s *State) await(series intervalok.Series, after time.Time) (ok bool) {
-	if s.Next, ok = intervalok.Next(series, after); !ok {
-		s.Next = s.Slot
-	}
-	return ok
 }

@@ -175,7 +175,8 @@ func TestStoredTimesMoveToTheCurrentZone(t *testing.T) {
 
 func TestGoldenStates(t *testing.T) {
 	want := []string{"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 0", "wait 15m0s for 00:00 #3, missed 0",
-		"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 1"}
+		"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 1",
+		"run 00:05 #1, missed 0", "run 00:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0"}
 	for i, line := range strings.Fields(string(must(os.ReadFile("testdata/state.golden.jsonl")))) {
 		var s schedule.State
 		if err := json.Unmarshal([]byte(line), &s); err != nil || string(must(json.Marshal(s))) != line {
@@ -191,6 +192,8 @@ func TestStepErrors(t *testing.T) {
 	for says, plan := range map[string]schedule.Plan{
 		"Series is nil":       {},
 		"MaxAttempts -2":      {Series: hourly, MaxAttempts: -2},
+		"MaxCrashes -1":       {Series: hourly, MaxCrashes: -1},
+		"MaxRetryAfter -1ns":  {Series: hourly, MaxRetryAfter: -1},
 		"CatchUp 3":           {Series: hourly, CatchUp: 3},
 		"MaxLateness -1ns":    {Series: hourly, MaxLateness: -1},
 		"AttemptTimeout -1ns": {Series: hourly, AttemptTimeout: -1},

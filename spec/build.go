@@ -3,15 +3,18 @@ package spec
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/expression"
-	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/roll"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/timetext"
 	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/rrule"
 )
 
 const (
@@ -20,36 +23,53 @@ const (
 )
 
 // Build checks the spec and returns its schedule, which later changes to the
-// spec don't affect. An error names its place, as in except[1].dates[0], and
-// holds any *cron.ParseError or *rrule.ParseError.
+// spec don't affect. The error is an [ErrorList].
 func (s Spec) Build() (*Schedule, error) {
-	if err := s.checkSize(); err != nil {
+	b, err := s.read((*builder).readAt, (*builder).readOffset, (*builder).readExcept, (*builder).readRoll, (*builder).readDuring, (*builder).readBounds)
+	if err != nil {
 		return nil, err
 	}
-	b := builder{Schedule: new(Schedule)}
-	for _, step := range []func(Spec) error{b.readOptions, b.readAt, b.readOffset, b.readWindows, b.readBounds} {
-		if err := step(s); err != nil {
-			return nil, err
-		}
-	}
-	b.series = b.at[0]
-	if len(b.at) > 1 {
-		members := make([]intervalok.Series, len(b.at))
-		for i, e := range b.at {
-			members[i] = e
-		}
-		b.series = intervalok.Earliest(members...)
-	}
-	if b.offset != 0 {
-		b.series = intervalok.Offset(b.series, b.offset)
-	}
-	b.series = b.avoid(b.series)
-	b.rolled, _ = b.series.(search.Roll)
-	b.series = b.confine(b.series)
-	return b.Schedule, nil
+	b.spec = s.clone()
+	b.assemble()
+	return &Schedule{b.built}, nil
 }
 
-func (s Spec) checkSize() error {
+// A builder fills in a built spec, and collects the faults on the way.
+type builder struct {
+	*built
+	errs ErrorList
+
+	reading    expression.Options
+	badDialect bool
+	parsed     map[string]expression.Schedule // by text
+	load       int                            // see seek.MaxLoad
+}
+
+// read checks the size and the options, and then takes some more steps.
+func (s Spec) read(steps ...func(*builder, Spec)) (*builder, error) {
+	if err := s.checkSize(); err != nil {
+		return nil, ErrorList{err}
+	}
+	b := &builder{built: new(built), parsed: map[string]expression.Schedule{}}
+	b.readOptions(s)
+	for _, step := range steps {
+		step(b, s)
+	}
+	if b.errs != nil {
+		return nil, b.errs
+	}
+	return b, nil
+}
+
+func (b *builder) fail(err *Error) {
+	if !b.full() {
+		b.errs = append(b.errs, err)
+	}
+}
+
+func (b *builder) full() bool { return len(b.errs) == maxErrors }
+
+func (s Spec) checkSize() *Error {
 	expressions, dates := len(s.At), 0
 	if expressions > maxExpressions {
 		return place("at").fault(errTooManyExpressions)
@@ -60,7 +80,8 @@ func (s Spec) checkSize() error {
 	}{{"except", s.Except}, {"during", s.During}} {
 		for i, w := range list.windows {
 			expressions += min(len(w.From), 1) + min(len(w.To), 1) + min(len(w.Days), 1)
-			switch dates += len(w.Dates); {
+			dates += len(w.Dates)
+			switch {
 			case expressions > maxExpressions:
 				return list.index(i).fault(errTooManyExpressions)
 			case dates > maxDates:
@@ -71,90 +92,142 @@ func (s Spec) checkSize() error {
 	return nil
 }
 
-var errTooManyExpressions = errors.New("too many expressions: the limit for a spec is 1,000")
+var (
+	errTooManyExpressions = errors.New("too many expressions: the limit for a spec is 1,000")
+	errTooCostly          = errors.New("the rules up to here are too costly to read: the limit for a spec is 12 million steps, or 48 MB of tables; use fewer or shorter rules")
+)
 
-// A builder fills in a Schedule.
-type builder struct {
-	*Schedule
-	reading expression.Options
-}
-
-func (b *builder) readOptions(s Spec) (err error) {
-	b.loc, b.reading.HashKey = time.UTC, s.HashKey
+// readOptions falls back on UTC, so that the other faults can still be found.
+func (b *builder) readOptions(s Spec) {
+	b.loc = time.UTC
 	if name := strings.TrimSpace(s.Zone); name != "" {
-		if b.loc, err = tzname.Load(name); err != nil {
-			return place("zone").badValue(s.Zone, err)
+		switch loc, err := tzname.LoadFromCalendar(name); {
+		case err != nil:
+			b.fail(place("zone").badValue(s.Zone, err))
+		case loc == time.Local:
+			b.fail(place("zone").badValue(s.Zone, errors.New("differs from machine to machine: name one, such as Europe/Berlin")))
+		default:
+			b.loc = loc
 		}
 	}
-	if b.reading.Zone = b.loc; b.loc == time.Local {
-		return place("zone").badValue(s.Zone, errors.New("differs from machine to machine: name one, such as Europe/Berlin"))
-	}
+	b.reading = expression.Options{Zone: b.loc, HashKey: s.HashKey}
 	if strings.TrimSpace(s.Dialect) != "" {
 		if err := b.reading.Dialect.UnmarshalText([]byte(s.Dialect)); err != nil {
-			return place("dialect").fault(err)
+			b.fail(place("dialect").fault(err))
+			b.badDialect = true
 		}
 	}
-	return nil
 }
 
-func (b *builder) parse(at place, text string) (expression.Schedule, error) {
-	e, err := b.reading.Parse(text)
-	if err != nil {
-		return nil, at.fault(err)
+// parse returns nil if the spec has a fault that keeps the text from being read.
+func (b *builder) parse(at place, text string) expression.Schedule {
+	e, known := b.parsed[text]
+	if !known {
+		if b.full() || b.load > seek.MaxLoad || b.badDialect && !expression.IsRule(text) {
+			return nil
+		}
+		var err error
+		if e, err = b.reading.Parse(text); err != nil {
+			b.fail(at.fault(err))
+			b.load += loadOfRefused(text, err)
+			return nil
+		}
+		if compiled, ok := seek.Own(e).(seek.Compiled); ok {
+			b.load += compiled.Load()
+		}
+		if b.load > seek.MaxLoad {
+			b.fail(at.fault(errTooCostly))
+		}
+		b.parsed[text] = e
 	}
 	b.expressions = append(b.expressions, placed{at, e, text})
-	return e, nil
+	return e
 }
 
-func (b *builder) readAt(s Spec) error {
+// loadOfRefused returns what it may have cost to find a fault. A rule of many
+// patterns that is refused as a whole may have been over the limit by itself.
+func loadOfRefused(text string, err error) int {
+	const manyPatterns = 400 // bytes
+	if e, ok := errors.AsType[*rrule.ParseError](err); ok && e.Part == "" && e.Offset == 0 && len(text) > manyPatterns {
+		return seek.MaxLoad + 1
+	}
+	return len(text)
+}
+
+func (b *builder) readAt(s Spec) {
 	if len(s.At) == 0 {
-		return place("at").fault(errors.New(`is missing: must be a list of cron expressions or rules, such as ["0 9 * * MON-FRI"]`))
+		b.fail(place("at").fault(errors.New(`is missing: must be a list of cron expressions or rules, such as ["0 9 * * MON-FRI"]`)))
 	}
+	seen := map[expression.Schedule]bool{}
 	for i, text := range s.At {
-		e, err := b.parse(place("at").index(i), text)
-		if err != nil {
-			return err
+		if e := b.parse(place("at").index(i), text); e != nil && !seen[e] {
+			seen[e] = true
+			b.at = append(b.at, e)
 		}
-		b.at = append(b.at, e)
 	}
-	return nil
 }
 
-func (b *builder) readOffset(s Spec) (err error) {
-	if strings.TrimSpace(s.Offset) == "" {
-		return nil
+// withDays matches an offset that starts with days. Its sign is for the rest too.
+var withDays = regexp.MustCompile(`(?i)^([+-]?)(\d+) *d *([\d.].*)?$`)
+
+func (b *builder) readOffset(s Spec) {
+	text := strings.TrimSpace(s.Offset)
+	if m := withDays.FindStringSubmatch(text[:min(len(text), 100)]); m != nil && len(m[0]) == len(text) {
+		days, err := strconv.Atoi(m[1] + m[2])
+		if err != nil || max(days, -days) > roll.MostDays {
+			b.fail(place("offset").badValue(s.Offset, errors.New("must be at most 100,000 days")))
+		}
+		b.offsetDays, text = days, ""
+		if m[3] != "" {
+			text = m[1] + m[3]
+		}
 	}
-	if b.offset, err = span.Parse(s.Offset); err != nil {
-		return place("offset").badValue(s.Offset, err)
+	if text == "" {
+		return
 	}
-	return nil
+	var err error
+	if b.offset, err = span.Parse(text); err != nil {
+		b.fail(place("offset").badValue(s.Offset, fmt.Errorf("%w; whole calendar days may come first, as in 5d or 1d2h", err)))
+	}
 }
 
-func (b *builder) readWindows(s Spec) (err error) {
-	if b.except, err = b.windows("except", s.Except); err != nil {
-		return err
+func (b *builder) readExcept(s Spec) { b.except = b.windows("except", s.Except) }
+func (b *builder) readDuring(s Spec) { b.during = b.windows("during", s.During) }
+
+func (b *builder) readRoll(s Spec) {
+	way := strings.ToLower(strings.TrimSpace(s.Roll))
+	switch way {
+	case "":
+	case "forward":
+		b.roll = max(s.Nth, 1)
+	case "back":
+		b.roll = -max(s.Nth, 1)
+	default:
+		b.fail(place("roll").badValue(s.Roll, errors.New(`must be "forward" or "back"`)))
 	}
-	if b.roll = strings.ToLower(strings.TrimSpace(s.Roll)); b.roll != "" && b.roll != forward && b.roll != back {
-		return place("roll").badValue(s.Roll, errors.New(`must be "forward" or "back"`))
+	switch nth := strconv.Itoa(s.Nth); {
+	case s.Nth < 0 || s.Nth > roll.Longest:
+		b.fail(place("nth").badValue(nth, errors.New(`must be 1 to 366; to count backward, set "roll" to "back"`)))
+	case s.Nth != 0 && way == "":
+		b.fail(place("nth").badValue(nth, errors.New(`needs "roll", to say whether to count "forward" or "back"`)))
 	}
-	b.during, err = b.windows("during", s.During)
-	return err
 }
 
-func (b *builder) readBounds(s Spec) (err error) {
+func (b *builder) readBounds(s Spec) {
+	var err error
 	if strings.TrimSpace(s.Start) != "" {
 		if b.start, _, err = timetext.Parse(s.Start, b.loc); err != nil {
-			return place("start").badValue(s.Start, err)
+			b.fail(place("start").badValue(s.Start, err))
 		}
 	}
 	if strings.TrimSpace(s.End) == "" {
-		return nil
+		return
 	}
-	if _, b.end, err = timetext.Parse(s.End, b.loc); err != nil {
-		return place("end").badValue(s.End, err)
+	_, b.end, err = timetext.Parse(s.End, b.loc)
+	if err == nil && !b.end.After(b.start) {
+		err = fmt.Errorf("must come after the start, %s", b.start.Format(time.RFC3339))
 	}
-	if !b.end.After(b.start) {
-		return place("end").badValue(s.End, fmt.Errorf("must come after the start, %s", b.start.Format(time.RFC3339)))
+	if err != nil {
+		b.fail(place("end").badValue(s.End, err))
 	}
-	return nil
 }

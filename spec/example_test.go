@@ -28,7 +28,7 @@ func ExampleSpec_Build() {
 func ExampleSpec_UnmarshalJSON() {
 	var s spec.Spec
 	fmt.Println(json.Unmarshal([]byte(`{"at": ["@daily"], "except": [{"until": "@weekly"}]}`), &s))
-	// Output: spec: except[0].until: unknown key "until": must be one of from, to, for, days, dates
+	// Output: spec: except[0].until: unknown key "until": must be one of from, to, for, days, dates, name
 }
 
 func ExampleSchedule_Except() {

@@ -11,8 +11,8 @@ import (
 
 // UnmarshalJSON replaces s with the object's content. Keys may be in any letter
 // case, and hash_key may be hashKey. A key that is unknown or given twice, or a
-// value of the wrong type, is an error that names its place and leaves s as it
-// was. The values themselves are checked by [Spec.Build].
+// value of the wrong type, is an [*Error] and leaves s as it was.
+// The values themselves are checked by [Spec.Build].
 func (s *Spec) UnmarshalJSON(data []byte) error {
 	if string(data) == "null" {
 		return nil
@@ -21,7 +21,8 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 	err := object(
 		key{"at", list(&loaded.At, text)}, key{"zone", text(&loaded.Zone)}, key{"dialect", text(&loaded.Dialect)},
 		key{"hash_key", text(&loaded.HashKey)}, key{"offset", text(&loaded.Offset)}, key{"except", list(&loaded.Except, oneWindow)},
-		key{"roll", text(&loaded.Roll)}, key{"during", list(&loaded.During, oneWindow)}, key{"start", text(&loaded.Start)}, key{"end", text(&loaded.End)},
+		key{"roll", text(&loaded.Roll)}, key{"nth", number(&loaded.Nth)}, key{"during", list(&loaded.During, oneWindow)},
+		key{"start", text(&loaded.Start)}, key{"end", text(&loaded.End)}, key{"description", text(&loaded.Description)},
 	)("", data)
 	if err == nil {
 		*s = loaded
@@ -30,7 +31,10 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 }
 
 func oneWindow(w *Window) reader {
-	return object(key{"from", text(&w.From)}, key{"to", text(&w.To)}, key{"for", text(&w.For)}, key{"days", text(&w.Days)}, key{"dates", list(&w.Dates, text)})
+	return object(
+		key{"from", text(&w.From)}, key{"to", text(&w.To)}, key{"for", text(&w.For)}, key{"days", text(&w.Days)},
+		key{"dates", list(&w.Dates, text)}, key{"name", text(&w.Name)},
+	)
 }
 
 // A reader stores the JSON value that stands at a place.
@@ -45,6 +49,15 @@ func text(into *string) reader {
 	return func(at place, data json.RawMessage) error {
 		if json.Unmarshal(data, into) != nil {
 			return at.fault(fmt.Errorf("must be text in quotes, not %.40s", data))
+		}
+		return nil
+	}
+}
+
+func number(into *int) reader {
+	return func(at place, data json.RawMessage) error {
+		if json.Unmarshal(data, into) != nil {
+			return at.fault(fmt.Errorf("must be a whole number without quotes, not %.40s", data))
 		}
 		return nil
 	}

@@ -33,17 +33,20 @@ func build(text string) (*spec.Schedule, error) {
 }
 
 func TestGoldenSpecs(t *testing.T) {
-	const payday = "At 09:00 on the 25th of the month, except on Saturday and Sunday, and on 25 December 2026 and 28 December 2026, when it moves to the nearest %s day that is free (Europe/London)"
+	const payday = "At 09:00 on the 25th of the month, moved to the %s if need be, not counting weekends, 25 December 2026 and 28 December 2026 (Europe/London)"
 	descriptions := []string{
 		"At 09:00 on Monday through Friday, except on 4 listed dates (America/New_York)",
 		"At 17:00 on Friday, every 2 weeks from 9 January 2026, until the end of 31 December 2027 (Europe/Berlin)",
-		fmt.Sprintf(payday, "earlier"), fmt.Sprintf(payday, "later"),
+		fmt.Sprintf(payday, "working day before"), fmt.Sprintf(payday, "next working day"),
 		"Every 15 minutes, only from 22:00 to 06:00 (Europe/Berlin)", "Every 15 minutes, only from 22:00 to 06:00 (Europe/Berlin)",
 		"Every hour, except from 18:00 on the 18th of December to 08:00 on the 4th of January (UTC)",
 		"Every hour, except from 18 December 2026 at 17:00 to 4 January 2027 at 07:00 (UTC)",
 		"At 08:00 on Monday, and at 18:00 on the last day of the month (UTC)",
 		"Every 6 hours on Monday, brought forward by 1 minute and 30 seconds, except for 2 hours from 14:00 every day (Asia/Tokyo), from 5 January 2026 (UTC)",
-		"At 17:30 every day, except on 0 listed dates, from 1 January 2026 until 4 January 2026 at 17:30 (UTC)",
+		"At 17:30 every day, from 1 January 2026 until 4 January 2026 at 17:30 (UTC)",
+		"At 09:00 on the third working day of the month, not counting weekends and US holidays (America/New_York)",
+		"At 22:00 on the second Tuesday of the month, delayed by 5 days (America/New_York)",
+		"At 22:00 on the second Tuesday of the month, delayed by 120 hours (America/New_York)",
 	}
 	for i, line := range strings.Split(strings.TrimSpace(string(must(os.ReadFile("testdata/spec.golden.jsonl")))), "\n") {
 		var row struct {
@@ -72,7 +75,7 @@ func TestAWindowReadsTheSameWithARoll(t *testing.T) {
 		`{"from":"*/10 * * * *","for":"2m"}`:                                     "for 2 minutes every 10 minutes",
 		`{"from":"@every 1h30m","for":"2m"}`:                                     "for 2 minutes every 1 hour and 30 minutes",
 		`{"from":"0 2,14 * * *","to":"0 4,16 * * *"}`:                            "from 02:00 and 14:00 to 04:00 and 16:00",
-		`{"days":"DTSTART:20260102 RRULE:FREQ=WEEKLY EXDATE:20260116,20260130"}`: "on Friday, from 2 January 2026, except on 16 January 2026 and 30 January 2026",
+		`{"days":"DTSTART:20260102 RRULE:FREQ=WEEKLY EXDATE:20260116,20260130"}`: "on Friday, every week from 2 January 2026, except on 16 January 2026 and 30 January 2026",
 	} {
 		for roll, moves := range map[string]string{"": "", "back": ", when it moves to the nearest earlier day that is free"} {
 			got := must(build(fmt.Sprintf(`{"at":["0 9 * * *"],"except":[%s],"roll":%q}`, window, roll))).Describe()
@@ -108,8 +111,15 @@ func TestErrorsNameTheirPlace(t *testing.T) {
 		at + `"dialect":"aws"}`:          `spec: dialect: cron: dialect "aws"`,
 		at + `"offset":90}`:              "spec: offset: must be text",
 		at + `"offset":"90"}`:            `spec: offset "90": must be a duration`,
-		at + `"roll":"backward"}`:        `spec: roll "backward": must be "forward" or "back"`,
-		at + `"start":"01/02/2026"}`:     `spec: start "01/02/2026": must be`,
+		at + `"nth":2}`:                  `spec: nth "2": needs "roll"`,
+		at + `"nth":367,"roll":"back"}`:  `spec: nth "367": must be 1 to 366`,
+		at + `"nth":"2"}`:                `spec: nth: must be a whole number`,
+		at + `"offset":"1.5d"}`:          `spec: offset "1.5d": must be a duration`,
+		at + `"offset":"1d-2h"}`:         `spec: offset "1d-2h": must be a duration`,
+		at + `"offset":"100001d"}`:       `spec: offset "100001d": must be at most`,
+		at + `"during":[{"from":"2026-12-18T18:00:00Z","to":"0001-01-01T00:00:00Z"}]}`: `spec: during[0].to "0001-01-01T00:00:00Z": must come after`,
+		at + `"roll":"backward"}`:                                                                     `spec: roll "backward": must be "forward" or "back"`,
+		at + `"start":"01/02/2026"}`:                                                                  `spec: start "01/02/2026": must be`,
 		at + `"zone":"Europe/Berlin","end":"2026-10-25 02:30"}`:                                       `spec: end "2026-10-25 02:30": is in a fold`,
 		at + `"start":"2026-02-01","end":"2026-01-31"}`:                                               `spec: end "2026-01-31": must come after`,
 		at + `"except":[{"days":"@weekly"},{"dates":["2026-02-30"]}]}`:                                `spec: except[1].dates[0] "2026-02-30": must be a real date`,

@@ -10,148 +10,211 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/timetext"
 	"github.com/intervalok/intervalok/window"
 )
 
-// windows are those of one list in a spec. Each has a phrase that says when it is.
+// windows are those of one list in a spec.
 type windows struct {
-	set     window.Set
-	phrases []string
+	given bool // the list has any, if only an empty list of dates
+	set   window.Set
+	each  []*parsedWindow // but for empty lists of dates
 }
 
-func (b *builder) windows(at place, list []Window) (all windows, _ error) {
-	sets := make([]window.Set, len(list))
-	for i, w := range list {
-		set, phrase, err := b.window(at.index(i), w)
-		if err != nil {
-			return all, err
+// A parsedWindow has dates, or days, or else it opens, and closes or has a length.
+type parsedWindow struct {
+	at   place
+	name string
+
+	dates         []time.Time // their starts
+	days          expression.Schedule
+	opens, closes *edge
+	length        time.Duration
+}
+
+// An edge is where windows open or close: at an expression's occurrences, or once.
+type edge struct {
+	expression expression.Schedule
+	start, end time.Time // a date has both
+}
+
+func (e *edge) series() intervalok.Series {
+	if e.expression != nil {
+		return e.expression
+	}
+	return intervalok.At(e.start)
+}
+
+// windows makes one set of all the dates, so that many lists cost no more than one.
+func (b *builder) windows(at place, list []Window) windows {
+	all := windows{given: len(list) > 0}
+	var sets []window.Set
+	var dates []time.Time
+	for i := 0; i < len(list) && !b.full(); i++ {
+		w := b.window(at, i, &list[i])
+		switch {
+		case w == nil:
+			continue
+		case w.dates != nil:
+			dates = append(dates, w.dates...)
+		case w.days != nil:
+			sets = append(sets, window.Days(w.days, w.days.Location()))
+		case w.closes != nil:
+			sets = append(sets, window.FromTo(w.opens.series(), w.closes.series()))
+		default:
+			sets = append(sets, window.Lasting(w.opens.series(), w.length))
 		}
-		sets[i], all.phrases = set, append(all.phrases, phrase)
+		all.each = append(all.each, w)
+	}
+	if dates != nil {
+		sets = append(sets, window.Days(intervalok.At(dates...), b.loc))
 	}
 	all.set = window.Union(sets...)
-	return all, nil
+	return all
 }
 
-func (b *builder) window(at place, w Window) (_ window.Set, phrase string, _ error) {
-	var keys []string
-	for i, given := range []bool{w.From != "", w.To != "", w.For != "", w.Days != "", len(w.Dates) > 0} {
+// The keys of a window, as bits.
+const (
+	hasFrom = 1 << iota
+	hasTo
+	hasFor
+	hasDays
+	hasDates
+)
+
+// window returns nil for a window that has a fault, or no dates.
+func (b *builder) window(list place, i int, w *Window) *parsedWindow {
+	form := 0
+	for bit, given := range [...]bool{w.From != "", w.To != "", w.For != "", w.Days != "", len(w.Dates) > 0} {
 		if given {
-			keys = append(keys, []string{"from", "to", "for", "days", "dates"}[i])
+			form |= 1 << bit
 		}
 	}
-	if keys == nil && w.Dates != nil {
-		keys = []string{"dates"} // a year may have no holidays
+	if form == 0 && w.Dates != nil {
+		return nil // a year may have no holidays
 	}
-	switch found := english.List(keys); found {
-	case "from and to":
-		return b.fromTo(at, w)
-	case "from and for":
-		return b.lasting(at, w)
-	case "days":
-		e, err := b.parse(at.key("days"), w.Days)
-		if err != nil {
-			return window.Set{}, "", err
-		}
-		_, days := b.phrases(e)
-		return window.Days(e, e.Location()), days, nil
-	case "dates":
-		return b.dates(at.key("dates"), w.Dates)
-	case "":
-		return window.Set{}, "", at.fault(errors.New("is empty: " + forms))
+	at := list.index(i)
+	p := &parsedWindow{at: at, name: w.Name}
+	var ok bool
+	switch form {
+	case hasFrom | hasTo:
+		ok = b.fromTo(p, w)
+	case hasFrom | hasFor:
+		ok = b.lasting(p, w)
+	case hasDays:
+		p.days = b.parse(at.key("days"), w.Days)
+		ok = p.days != nil
+	case hasDates:
+		p.dates = b.dates(at, w.Dates)
+		ok = p.dates != nil
 	default:
-		return window.Set{}, "", at.fault(fmt.Errorf("has %s: %s", found, forms))
+		b.fail(at.fault(formError(form)))
 	}
+	if !ok {
+		return nil
+	}
+	return p
 }
 
-const forms = `a window must have "from" and "to", or "from" and "for", or "days", or "dates"`
-
-// An edge is where windows open or close.
-type edge struct {
-	intervalok.Series
-	phrase     string
-	start, end time.Time // if it is a time or a date, and no expression
+func formError(form int) error {
+	const forms = `a window must have "from" and "to", or "from" and "for", or "days", or "dates"`
+	var keys []string
+	for bit, key := range []string{"from", "to", "for", "days", "dates"} {
+		if form&(1<<bit) != 0 {
+			keys = append(keys, key)
+		}
+	}
+	if keys == nil {
+		return errors.New("is empty: " + forms)
+	}
+	return fmt.Errorf("has %s: %s", english.List(keys), forms)
 }
 
-var startsAsADate = regexp.MustCompile(`^\s*\d{4}-\d`)
+var startsAsADate = regexp.MustCompile(`^\d{4}-\d`)
 
-func (b *builder) edge(at place, text string) (edge, error) {
-	if startsAsADate.MatchString(text) {
+// edge returns nil if the text has a fault.
+func (b *builder) edge(at place, text string) *edge {
+	if startsAsADate.MatchString(strings.TrimSpace(text)) {
 		start, end, err := timetext.Parse(text, b.loc)
 		if err != nil {
-			return edge{}, at.badValue(text, err)
+			b.fail(at.badValue(text, err))
+			return nil
 		}
-		return edge{intervalok.At(start), english.DateTime(start), start, end}, nil
+		return &edge{start: start, end: end}
 	}
-	e, err := b.parse(at, text)
-	if err != nil {
-		return edge{}, err
+	if e := b.parse(at, text); e != nil {
+		return &edge{expression: e}
 	}
-	whole, _ := b.phrases(e)
-	return edge{Series: e, phrase: strings.TrimPrefix(whole, "at ")}, nil
+	return nil
 }
 
-func (b *builder) fromTo(at place, w Window) (set window.Set, phrase string, _ error) {
-	from, err := b.edge(at.key("from"), w.From)
-	if err != nil {
-		return set, "", err
-	}
-	to, err := b.edge(at.key("to"), w.To)
+func (b *builder) fromTo(p *parsedWindow, w *Window) bool {
+	to := p.at.key("to")
+	p.opens, p.closes = b.edge(p.at.key("from"), w.From), b.edge(to, w.To)
 	switch {
-	case err != nil:
-		return set, "", err
-	case !to.end.Equal(to.start):
-		return set, "", at.key("to").badValue(w.To, errors.New(`a date could mean its start or its end: give a time, or use "dates"`))
-	case !to.start.IsZero() && !to.start.After(from.start):
-		return set, "", at.key("to").badValue(w.To, errors.New(`must come after "from", or the window would never close`))
-	case !to.start.IsZero() && from.UntilNext(to.start.Add(-1)) != intervalok.Never:
-		b.warnings = append(b.warnings, fmt.Sprintf(`%s: "from" comes again after "to", and that window never closes`, at))
+	case p.closes == nil:
+	case !p.closes.end.Equal(p.closes.start):
+		b.fail(to.badValue(w.To, errors.New(`a date could mean its start or its end: give a time, or use "dates"`)))
+	case p.opens == nil:
+	case p.closes.expression == nil && !p.closes.start.After(p.opens.start):
+		b.fail(to.badValue(w.To, errors.New(`must come after "from", or the window would never close`)))
+	default:
+		return true
 	}
-	opens, daily := strings.CutSuffix(from.phrase, " every day")
-	if !daily || !strings.HasSuffix(to.phrase, " every day") {
-		opens = from.phrase
-	}
-	return window.FromTo(from.Series, to.Series), "from " + opens + " to " + strings.TrimSuffix(to.phrase, " every day"), nil
+	return false
 }
 
-func (b *builder) lasting(at place, w Window) (set window.Set, phrase string, _ error) {
-	from, err := b.edge(at.key("from"), w.From)
-	if err != nil {
-		return set, "", err
-	}
-	d, err := span.Parse(w.For)
-	if err == nil && d <= 0 {
+func (b *builder) lasting(p *parsedWindow, w *Window) bool {
+	p.opens = b.edge(p.at.key("from"), w.From)
+	var err error
+	p.length, err = span.Parse(w.For)
+	if err == nil && p.length <= 0 {
 		err = errors.New("must be positive")
 	}
 	if err != nil {
-		return set, "", at.key("for").badValue(w.For, err)
+		b.fail(p.at.key("for").badValue(w.For, err))
 	}
-	if phrase = from.phrase; !strings.HasPrefix(phrase, "every ") {
-		phrase = "from " + phrase
-	}
-	return window.Lasting(from.Series, d), "for " + english.Duration(d) + " " + phrase, nil
+	return p.opens != nil && err == nil
 }
 
-func (b *builder) dates(at place, list []string) (_ window.Set, phrase string, _ error) {
-	days := make([]time.Time, 0, len(list))
-	for i, text := range list {
-		start, end, err := timetext.Parse(text, b.loc)
-		if err != nil || strings.ContainsAny(text, ":Zz+") {
-			return window.Set{}, "", at.index(i).badValue(text, errors.New("must be a real date with the year first, such as 2026-12-25"))
-		}
-		if end.After(start) { // a zone may skip a whole day
+// dates returns the starts of the days, in order.
+func (b *builder) dates(at place, list []string) (days []time.Time) {
+	for i := 0; i < len(list) && !b.full(); i++ {
+		start, end, err := timetext.Parse(list[i], b.loc)
+		switch {
+		case err != nil || strings.ContainsAny(list[i], ":Zz+"):
+			b.fail(at.key("dates").index(i).badValue(list[i], errors.New("must be a real date with the year first, such as 2026-12-25")))
+		case end.After(start): // a zone may skip a whole day
 			days = append(days, start)
 		}
 	}
 	slices.SortFunc(days, time.Time.Compare)
-	days = slices.CompactFunc(days, time.Time.Equal)
-	if phrase = english.Quantity(len(days), "listed date"); len(days) > 0 && len(days) <= 3 {
-		var names []string
-		for _, day := range days {
-			names = append(names, english.Date(day))
-		}
-		phrase = english.List(names)
+	return slices.CompactFunc(days, time.Time.Equal)
+}
+
+// OpenHours returns the time that the spec allows: During, or else all time,
+// without Except, from Start to End. It makes a stored spec a working calendar,
+// for [window.Set.Add] and [window.Set.Elapsed].
+//
+// It doesn't need At, and ignores At, Offset, Roll and Nth. The error is an [ErrorList].
+func (s Spec) OpenHours() (window.Set, error) {
+	s.At = nil
+	b, err := s.read((*builder).readExcept, (*builder).readDuring, (*builder).readBounds)
+	if err != nil {
+		return window.Set{}, err
 	}
-	return window.Days(intervalok.At(days...), b.loc), "on " + phrase, nil
+	dawn, noEnd := intervalok.At(time.Unix(-1<<60, 0)), intervalok.At()
+	open, closed := b.during.set, []window.Set{b.except.set}
+	if !b.during.given {
+		open = window.FromTo(dawn, noEnd)
+	}
+	if !b.start.IsZero() {
+		closed = append(closed, window.FromTo(dawn, intervalok.At(b.start)))
+	}
+	if !b.end.IsZero() {
+		closed = append(closed, window.FromTo(intervalok.At(b.end), noEnd))
+	}
+	return open.Without(window.Union(closed...)), nil
 }

@@ -4,56 +4,70 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/facet"
 	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
+// These are the kinds of window, each a seek.Set. Their series may give up like
+// any other. An answer is then still a bound, which does for the end of a stretch.
+// Where it doesn't settle which side an instant is on, the stretch is empty.
+
+func unknown(q seek.Query) seek.Stretch { return seek.Stretch{Until: q.From} }
+
+// nextEdge returns an instant after q's start, short of which s doesn't occur.
+func nextEdge(b *seek.Budget, s seek.Searcher, q seek.Query) seek.Instant {
+	q.From = seek.Forward.Step(q.From)
+	if q.Past(q.From) {
+		return q.From
+	}
+	return seek.Edge(b, s, q)
+}
+
+// backThrough ends a stretch that runs back through the first occurrence of s at
+// or after since. There is one by known at the latest, which is the fallback.
+func backThrough(b *seek.Budget, s seek.Searcher, q seek.Query, since, known seek.Instant) seek.Instant {
+	if a := b.Ask(s, q.Look(seek.Forward, since, known), b.Left()/2); a.Found {
+		known = seek.Forward.Nearer(a.At, known)
+	}
+	return seek.Backward.Step(known)
+}
+
 // FromTo returns the windows from each occurrence of opens to the first of
 // closes strictly after it. One with no closing after it stays open.
-func FromTo(opens, closes intervalok.Series) Set { return setOf(fromTo{opens, closes}) }
+func FromTo(opens, closes intervalok.Series) Set {
+	return Set{&fromTo{seek.Of(opens), seek.Of(closes)}}
+}
 
-type fromTo struct{ opens, closes intervalok.Series }
+type fromTo struct{ opens, closes seek.Searcher }
 
-func (w fromTo) stretch(t time.Time, dir facet.Direction) (bool, time.Duration) {
-	inside := w.contains(t)
+// Stretch is inside if the last opening is no older than the last closing.
+func (w *fromTo) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
+	back := q.Look(seek.Backward, q.From, seek.Backward.Horizon())
+	opened := b.Ask(w.opens, back, b.Left()/2)
+	closed := seek.None(seek.Backward)
+	if !opened.At.Ended() {
+		closed = w.closes.Seek(b, back.Through(opened.At))
+	}
+	closedSince := seek.Forward.Before(opened.At, closed.At)
+	inside := opened.Found && !closedSince
 	switch {
-	case dir == facet.Forward && inside:
-		return true, w.closes.UntilNext(t)
-	case dir == facet.Forward:
-		return false, w.opens.UntilNext(t)
+	case !inside && !opened.At.Ended() && (!closedSince || !closed.Found):
+		return unknown(q)
+	case q.Dir == seek.Forward && inside:
+		return seek.Stretch{Until: nextEdge(b, w.closes, q), Inside: true}
+	case q.Dir == seek.Forward:
+		return seek.Stretch{Until: nextEdge(b, w.opens, q)}
+	case inside:
+		// Start no more than 292 years back, in case it has never closed.
+		since := seek.Forward.Farther(closed.At, seek.Backward.Move(opened.At, span.Far))
+		return seek.Stretch{Until: backThrough(b, w.opens, q, since, opened.At), Inside: true}
+	case opened.At.Ended():
+		return seek.Stretch{Until: opened.At}
 	}
-	opened, hasOpened := intervalok.Latest(w.opens, t)
-	switch {
-	case !hasOpened:
-		return false, intervalok.Never
-	case !inside:
-		return false, backTo(w.closes, opened, t)
-	}
-	if closed, hasClosed := intervalok.Latest(w.closes, t); hasClosed {
-		return true, backTo(w.opens, closed.Add(-1), t)
-	}
-	return true, backTo(w.opens, opened.Add(1-span.Far), t)
+	return seek.Stretch{Until: backThrough(b, w.closes, q, seek.Forward.Step(opened.At), closed.At)}
 }
-
-// contains reports whether the last opening is no older than the last closing.
-func (w fromTo) contains(t time.Time) bool {
-	for t = t.Add(1); ; t = t.Add(1 - span.Far) {
-		if opened, closed := w.opens.SincePrev(t), w.closes.SincePrev(t); opened != span.Far || closed != span.Far {
-			return opened != intervalok.Never && opened <= closed
-		}
-	}
-}
-
-// backTo returns the length from t back through the first occurrence of s after
-// a time. There is one at or before t, unless s has changed in the meantime.
-func backTo(s intervalok.Series, after, t time.Time) time.Duration {
-	first, _ := intervalok.Next(s, after)
-	return backThrough(first, t)
-}
-
-func backThrough(first, t time.Time) time.Duration { return max(span.Between(first.Add(-1), t), 1) }
 
 // Lasting returns the windows that start at each occurrence of opens and last
 // for d, in elapsed time. It is empty unless d is positive.
@@ -61,81 +75,86 @@ func Lasting(opens intervalok.Series, d time.Duration) Set {
 	if d <= 0 {
 		return Set{}
 	}
-	return setOf(lasting{opens, d})
+	return Set{&lasting{seek.Of(opens), d}}
 }
 
 type lasting struct {
-	opens  intervalok.Series
+	opens  seek.Searcher
 	length time.Duration
 }
 
-func (w lasting) stretch(t time.Time, dir facet.Direction) (bool, time.Duration) {
-	opened, hasOpened := intervalok.Latest(w.opens, t)
-	closes := opened.Add(w.length)
-	switch inside := hasOpened && t.Before(closes); {
-	case dir == facet.Forward && inside:
-		return true, span.Between(t, closes)
-	case dir == facet.Forward:
-		return false, w.opens.UntilNext(t)
+// Stretch is inside if there is an opening less than the length ago.
+func (w *lasting) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
+	b.Spend(2)
+	recent := q.Look(seek.Backward, q.From, seek.Backward.Move(q.From, w.length-1))
+	opened := w.opens.Seek(b, recent)
+	switch inside := recent.Holds(opened); {
+	case !recent.Settled(opened):
+		return unknown(q)
+	case q.Dir == seek.Forward && inside:
+		return seek.Stretch{Until: seek.Forward.Move(opened.At, w.length), Inside: true}
+	case q.Dir == seek.Forward:
+		return seek.Stretch{Until: nextEdge(b, w.opens, q)}
 	case inside:
-		return true, backTo(w.opens, t.Add(-w.length), t)
-	case hasOpened:
-		return false, backThrough(closes, t)
+		return seek.Stretch{Until: backThrough(b, w.opens, q, recent.Limit, opened.At), Inside: true}
+	case !opened.Found && !opened.At.Ended():
+		opened.At = seek.Edge(b, w.opens, q.Look(seek.Backward, opened.At, seek.Backward.Horizon()))
 	}
-	return false, intervalok.Never
+	return seek.Stretch{Until: seek.Forward.Move(opened.At, w.length-1)}
 }
 
 // Days returns the whole days in loc on which s has an occurrence, in the years
 // 1 to 9999. A series with no zone of its own is read in loc. A nil loc means the
 // zone of the reference.
-func Days(s intervalok.Series, loc *time.Location) Set { return setOf(days{s, loc}) }
+func Days(s intervalok.Series, loc *time.Location) Set { return Set{&days{seek.Of(s), loc}} }
 
 type days struct {
-	series intervalok.Series
+	series seek.Searcher
 	loc    *time.Location
 }
 
-func (w days) stretch(t time.Time, dir facet.Direction) (bool, time.Duration) {
-	if length, out := outOfRange(t, dir); out {
-		return false, length
+// Stretch looks for an occurrence from the start of the day on.
+func (w *days) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
+	const first, last = search.FirstInstant, search.LastInstant
+	if unix := q.From.Sec; unix < first || unix > last {
+		if entry := q.Dir.Enter(first, last+1); q.Dir.Before(q.From, entry) {
+			return seek.Stretch{Until: entry}
+		}
+		return seek.Stretch{Until: q.Dir.End()}
 	}
-	loc := zone.For(w.loc, t)
-	start, end := zone.Day(loc, t.Unix())
-	// Look from just outside the day, through it and beyond.
-	from := time.Unix(start-1, 1e9-1)
-	if dir == facet.Backward {
-		from = time.Unix(end, 0)
+	loc := zone.Or(w.loc, q.Zone)
+	b.Visit(loc, q.From.Sec)
+	b.Spend(2)
+	start, end := zone.Day(loc, q.From.Sec)
+	tomorrow := q.Dir.Leave(start, end)
+	day := seek.Query{From: q.Dir.Enter(start, end), Limit: (-q.Dir).Step(tomorrow), Dir: q.Dir, Zone: loc}
+	a := w.series.Seek(b, day)
+	switch {
+	case day.Holds(a):
+		return seek.Stretch{Until: tomorrow, Inside: true}
+	case !day.Settled(a):
+		return unknown(q)
+	case !a.Found && !q.Past(a.At):
+		a.At = seek.Edge(b, w.series, seek.Query{From: a.At, Limit: q.Limit, Dir: q.Dir, Zone: loc})
 	}
-	d := facet.Nearest(w.series, from.In(loc), dir, intervalok.Never)
-	if d == intervalok.Never {
-		return false, d
+	if a.At.Sec < first || a.At.Sec > last {
+		return seek.Stretch{Until: q.Dir.End()}
 	}
-	nearest := dir.Move(from, d).Unix()
-	if nearest >= start && nearest < end {
-		return true, lengthIn(t, dir, start, end)
-	}
-	start, end = zone.Day(loc, nearest)
-	return false, lengthIn(t, dir, end, start)
+	return seek.Stretch{Until: q.Dir.Enter(zone.Day(loc, a.At.Sec))}
 }
 
-// lengthIn returns the length from t up to the Unix time end or, looking back,
-// through the Unix time start.
-func lengthIn(t time.Time, dir facet.Direction, start, end int64) time.Duration {
-	const longest = 8e9 // seconds, which a Duration holds
-	if dir == facet.Backward {
-		return time.Duration(min(t.Unix()-start, longest))*time.Second + time.Duration(t.Nanosecond()) + 1
-	}
-	return time.Duration(min(end-t.Unix(), longest))*time.Second - time.Duration(t.Nanosecond())
-}
+type without struct{ kept, removed seek.Set }
 
-// outOfRange reports whether t is outside the years that have local days, and
-// for how long that stays so.
-func outOfRange(t time.Time, dir facet.Direction) (time.Duration, bool) {
-	switch early, late := t.Unix() < search.FirstInstant, t.Unix() > search.LastInstant; {
-	case !early && !late:
-		return 0, false
-	case early == (dir == facet.Forward):
-		return lengthIn(t, dir, search.LastInstant+1, search.FirstInstant), true
+// Stretch is outside for as long as either set alone says so.
+func (w *without) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
+	kept := w.kept.Stretch(b, q)
+	if !kept.Inside && kept.Until != q.From {
+		return kept
 	}
-	return intervalok.Never, true
+	removed := w.removed.Stretch(b, q)
+	if removed.Inside {
+		return seek.Stretch{Until: removed.Until}
+	}
+	until := q.Dir.Nearer(kept.Until, removed.Until)
+	return seek.Stretch{Until: until, Inside: until != q.From}
 }

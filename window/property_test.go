@@ -9,7 +9,6 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cron"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/rrule"
 	"github.com/intervalok/intervalok/window"
 )
@@ -76,7 +75,10 @@ func (l listed) upTo(t time.Time) int {
 
 func (w world) set(depth int) modelled {
 	a := w.series(depth - 1)
-	switch w.IntN(4) {
+	switch w.IntN(5) {
+	case 4:
+		x, y := w.set(depth-1), w.set(0)
+		return modelled{x.Without(y.Set), fmt.Sprintf("Without(%s, %s)", x.name, y.name), func(t time.Time) bool { return x.contains(t) && !y.contains(t) }}
 	case 0:
 		b := w.series(depth - 1)
 		return modelled{window.FromTo(a.Series, b.Series), fmt.Sprintf("FromTo(%s, %s)", a.name, b.name), func(t time.Time) bool {
@@ -114,25 +116,41 @@ func (w world) series(depth int) listed {
 	if depth <= 0 || w.IntN(4) == 0 {
 		return w.source()
 	}
-	s, set, kind := w.series(depth-1), w.set(depth-1), w.IntN(4)
+	s, set, kind, n := w.series(depth-1), w.set(depth-1), w.IntN(4), []int{1, 1, 2, 4}[w.IntN(4)]
 	l := listed{
 		Series: []intervalok.Series{
 			window.During(s.Series, set.Set), window.Except(s.Series, set.Set),
-			window.RollForward(s.Series, set.Set, w.loc), window.RollBack(s.Series, set.Set, w.loc),
+			window.Roll(s.Series, n, set.Set, w.loc), window.Roll(s.Series, -n, set.Set, w.loc),
 		}[kind],
-		name: fmt.Sprintf("%s(%s, %s)", []string{"During", "Except", "RollForward", "RollBack"}[kind], s.name, set.name),
+		name: fmt.Sprintf("%s(%s, %s)", []string{"During", "Except", fmt.Sprint("Roll ", n), fmt.Sprint("Roll ", -n)}[kind], s.name, set.name),
 	}
 	for _, t := range s.times {
-		for days, wall := 1, w.wall(t); kind >= 2 && days <= 366 && set.contains(t); days++ {
-			t = w.instant(wall.AddDate(0, 0, days*(5-2*kind)))
+		kept := set.contains(t) == (kind == 0)
+		if kind >= 2 {
+			t, kept = w.landing(t, n*(5-2*kind), set)
 		}
-		if set.contains(t) == (kind == 0) {
+		if kept {
 			l.times = append(l.times, t)
 		}
 	}
 	slices.SortFunc(l.times, time.Time.Compare)
 	l.times = slices.CompactFunc(l.times, time.Time.Equal)
 	return l
+}
+
+// landing walks from day to day until n of them have been open.
+func (w world) landing(t time.Time, n int, closed modelled) (time.Time, bool) {
+	wall, way, open := w.wall(t), min(max(n, -1), 1), 0
+	for days := 1; days <= 367; days++ {
+		if !closed.contains(t) {
+			open += way
+		}
+		if open == n {
+			return t, true
+		}
+		t = w.instant(wall.AddDate(0, 0, days*way))
+	}
+	return t, false
 }
 
 func worlds(n int, test func(world)) {
@@ -178,36 +196,6 @@ func TestSeriesAgainstBruteForce(t *testing.T) {
 	})
 }
 
-func TestLandingsAgainstBruteForce(t *testing.T) {
-	inGaps := 0
-	worlds(120, func(w world) {
-		s, set, kind := w.source(), w.set(w.IntN(2)), w.IntN(2)
-		roll := []intervalok.Series{window.RollForward(s.Series, set.Set, w.loc), window.RollBack(s.Series, set.Set, w.loc)}[kind].(search.Roll)
-		var want []search.Change
-		for _, from := range s.times {
-			at, wall := from, w.wall(from)
-			for days := 0; days < 366 && set.contains(at); days++ {
-				wall = wall.AddDate(0, 0, 1-2*kind)
-				at = w.instant(wall)
-			}
-			got, kept := roll.Landing(from)
-			if kept == set.contains(at) || kept && !got.Equal(at) {
-				t.Fatalf("%s out of %s: %v lands at %v, want %v", s.name, set.name, from, got, at)
-			}
-			if kept && !w.wall(at).Equal(wall) && at.Sub(w.middle).Abs() < 30*day {
-				want = append(want, search.Change{Effect: search.Moved, Wall: wall.Unix(), At: at.In(w.loc), Fixed: true})
-			}
-		}
-		inGaps += len(want)
-		if got := roll.Changes(w.middle.Add(-30*day), w.middle.Add(30*day)); fmt.Sprint(got) != fmt.Sprint(search.InOrder(want)) {
-			t.Fatalf("%s out of %s: got %v, want %v", s.name, set.name, got, want)
-		}
-	})
-	if inGaps < 20 {
-		t.Errorf("only %d occurrences were rolled into a gap", inGaps)
-	}
-}
-
 func TestSetsAgainstBruteForce(t *testing.T) {
 	worlds(30, func(w world) {
 		set := w.set(w.IntN(3))
@@ -223,6 +211,32 @@ func TestSetsAgainstBruteForce(t *testing.T) {
 			}
 			if set.Contains(ref) != set.contains(ref) || set.UntilInside(ref) != until(true) || set.UntilOutside(ref) != until(false) {
 				t.Fatalf("%s at %v: got %v and %v, want %v and %v", set.name, ref, set.UntilInside(ref), set.UntilOutside(ref), until(true), until(false))
+			}
+		}
+	})
+}
+
+func TestWorkingTimeAgainstBruteForce(t *testing.T) {
+	worlds(30, func(w world) {
+		set := w.set(w.IntN(3))
+		// walk passes ticks from a time until it is at the end or has seen enough inside.
+		walk := func(from time.Time, way time.Duration, end time.Time, enough time.Duration) (inside time.Duration, at time.Time) {
+			for at = from; !at.Equal(end) && inside < enough; at = at.Add(way * tick) {
+				if set.contains(at.Add(way * tick / 2)) {
+					inside += tick
+				}
+			}
+			return way * inside, at
+		}
+		for range 10 {
+			from, to := w.someTick(9), w.someTick(9)
+			if want, _ := walk(from, time.Duration(to.Compare(from)), to, intervalok.Never); set.Elapsed(from, to) != want {
+				t.Fatalf("%s: Elapsed(%v, %v) = %v, want %v", set.name, from, to, set.Elapsed(from, to), want)
+			}
+			way, d := time.Duration(1-2*w.IntN(2)), tick*time.Duration(w.IntN(100))
+			passed, want := walk(from, way, from.Add(way*40*day), d)
+			if got, ok := set.Add(from, way*d); ok != (passed == way*d) || ok && !got.Equal(want) {
+				t.Fatalf("%s: Add(%v, %v) = %v, %v, want %v", set.name, from, way*d, got, ok, want)
 			}
 		}
 	})

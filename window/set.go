@@ -1,7 +1,8 @@
 // Package window has stretches of time, and series filtered by them. Reach for
 // it when a schedule has exceptions: not on holidays, not in the change freeze,
-// only in office hours, or on the working day before. Package spec holds the
-// same as plain data, which can be stored and described.
+// only in office hours, or on the third working day. It also measures time that
+// counts only in office hours. A [github.com/intervalok/intervalok/spec.Spec]
+// holds the same as plain data, which can be stored and described.
 //
 // A window includes its opening and not its closing. A [Set] is any number of
 // them, and those that touch or overlap are one. The package has no holiday
@@ -15,148 +16,91 @@
 // asks the series again from the edge, so a year of excluded seconds costs one
 // step. Counting hands each stretch on the right side to the series' own Count.
 //
-// Nothing can tell that two endless sets never meet. So that nothing hangs,
-// after a million edges in a row with no answer, the answer is intervalok.Never.
+// Nothing can tell that two endless sets never meet. So that nothing hangs, a
+// query gives up when its budget is spent, which takes about a million edges.
+// Package [intervalok] says what happens then.
 package window
 
 import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/facet"
-	"github.com/intervalok/intervalok/internal/minheap"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/seek"
 )
-
-const maxEdges = 1_000_000
 
 // A Set is a set of windows. It is immutable and safe to share, if the series
 // that it was made from are. The zero value is empty. Two sets are == if one is
 // a copy of the other.
 type Set struct {
-	union *[]part // behind a pointer, to be comparable
+	windows seek.Set // a pointer, to be comparable, or nil
 }
 
-// A part is a set made from series.
-type part interface {
-	// stretch reports whether t is inside, and that the same holds for the
-	// instants less than length beyond it. The length is positive, and
-	// intervalok.Never only if it holds for good.
-	stretch(t time.Time, dir facet.Direction) (inside bool, length time.Duration)
-}
+var empty = seek.AnyOf()
 
-func setOf(parts ...part) Set { return Set{&parts} }
-
-func (w Set) parts() []part {
-	if w.union == nil {
-		return nil
+func (w Set) set() seek.Set {
+	if w.windows == nil {
+		return empty
 	}
-	return *w.union
+	return w.windows
 }
 
 // Union returns the set of the instants that are in any of the sets.
 func Union(sets ...Set) Set {
-	var parts []part
+	var parts []seek.Set
 	for _, w := range sets {
-		parts = append(parts, w.parts()...)
+		if w.windows != nil {
+			parts = append(parts, w.windows)
+		}
 	}
 	if parts == nil {
 		return Set{}
 	}
-	return setOf(parts...)
+	return Set{seek.AnyOf(parts...)}
 }
 
-// stretch is the method of a part.
-func (w Set) stretch(t time.Time, dir facet.Direction) (inside bool, length time.Duration) {
-	covered, free := time.Duration(0), intervalok.Never
-	for _, p := range w.parts() {
-		if inside, length := p.stretch(t, dir); inside {
-			covered = max(covered, length)
-		} else {
-			free = min(free, length)
-		}
+// Without returns the set of the instants that are inside w, and not inside
+// other: office hours without holidays.
+func (w Set) Without(other Set) Set {
+	if w.windows == nil || other.windows == nil {
+		return w
 	}
-	if covered > 0 {
-		return true, covered
-	}
-	return false, free
+	return Set{&without{w.windows, other.windows}}
 }
 
 // Contains reports whether t is inside a window.
 func (w Set) Contains(t time.Time) bool {
-	inside, _ := w.stretch(t.Round(0), facet.Forward)
-	return inside
+	b := seek.NewBudget()
+	defer b.Release()
+	q := from(t, seek.Forward)
+	return w.set().Stretch(b, q.Through(q.From)).Inside
+}
+
+// from returns the query that starts at t itself.
+func from(t time.Time, dir seek.Direction) seek.Query {
+	return seek.Beyond(t, dir).Start(seek.At(t))
 }
 
 // UntilInside returns the time from ref to the next opening: 0 if ref is inside,
-// and intervalok.Never if it never will be.
+// and [intervalok.Never] if it never will be.
 func (w Set) UntilInside(ref time.Time) time.Duration { return w.until(ref, true) }
 
 // UntilOutside returns the time from ref to the end of its window: 0 if ref is
-// outside, and intervalok.Never if the window stays open.
+// outside, and [intervalok.Never] if the window stays open.
 func (w Set) UntilOutside(ref time.Time) time.Duration { return w.until(ref, false) }
 
-func (w Set) until(ref time.Time, wanted bool) (passed time.Duration) {
-	if w.union == nil && !wanted {
-		return 0 // every plan asks this of its blackout, and most have none
-	}
-	for t, walk := ref.Round(0), (walker{set: w, dir: facet.Forward}); walk.edges <= maxEdges; {
-		inside, length := walk.stretch(t)
-		if inside == wanted {
-			return min(passed, span.Far)
-		}
-		if length == intervalok.Never {
+func (w Set) until(ref time.Time, inside bool) time.Duration {
+	b := seek.NewBudget()
+	defer b.Release()
+	q := from(ref, seek.Forward)
+	for !q.From.Ended() && !b.Spent() {
+		s := w.set().Stretch(b, q)
+		if s.Until == q.From {
 			break
 		}
-		t, passed = t.Add(length), span.Add(passed, length)
+		if s.Inside == inside {
+			return seek.Forward.Distance(seek.At(ref), q.From)
+		}
+		q.From = s.Until
 	}
 	return intervalok.Never
-}
-
-// A walker asks a set about one instant after another, and counts the edges.
-// On a long walk through a union, it asks only the parts that may have changed.
-type walker struct {
-	set   Set
-	dir   facet.Direction
-	edges int
-	heap  []outside // the part that may be inside soonest comes first
-}
-
-// An outside is a part that is known not to hold anything short of a time.
-type outside struct {
-	part
-	until time.Time
-}
-
-func (w *walker) stretch(t time.Time) (inside bool, length time.Duration) {
-	const shortWalk = 16 // edges, for which a heap isn't worth making
-	if w.edges++; w.heap == nil {
-		if w.edges <= shortWalk || len(w.set.parts()) == 1 {
-			return w.set.stretch(t, w.dir)
-		}
-		for _, p := range w.set.parts() {
-			w.heap = append(w.heap, outside{p, t})
-		}
-	}
-	sooner := func(a, b outside) bool { return a.until.Compare(b.until) == -int(w.dir) }
-	for len(w.heap) > 0 && !sooner(outside{until: t}, w.heap[0]) {
-		top := &w.heap[0]
-		inside, length := top.stretch(t, w.dir)
-		switch {
-		case inside:
-			// Let the others go first next time: one of them may reach further.
-			top.until = t
-			minheap.Fix(w.heap, 0, sooner)
-			return true, length
-		case length == intervalok.Never:
-			*top, w.heap = w.heap[len(w.heap)-1], w.heap[:len(w.heap)-1]
-		default:
-			top.until = w.dir.Move(t, length)
-		}
-		minheap.Fix(w.heap, 0, sooner)
-	}
-	if len(w.heap) == 0 {
-		return false, intervalok.Never
-	}
-	return false, w.dir.Between(t, w.heap[0].until)
 }

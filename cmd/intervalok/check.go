@@ -10,20 +10,21 @@ import (
 	"strings"
 	"time"
 
+	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
 )
 
 // A finding is what check has to say of one input, and the shape of its JSON.
 type finding struct {
-	Input        string        `json:"input"`
-	Line         int           `json:"line,omitempty"`
-	OK           bool          `json:"ok"`
-	Error        string        `json:"error,omitempty"`
-	Description  string        `json:"description,omitempty"`
-	Zone         string        `json:"zone,omitempty"`
-	Warnings     []string      `json:"warnings"`
-	Notes        []string      `json:"notes"`
-	ClockChanges []clockChange `json:"clock_changes"`
+	Input        string            `json:"input"`
+	Line         int               `json:"line,omitempty"`
+	OK           bool              `json:"ok"`
+	Error        string            `json:"error,omitempty"`
+	Description  string            `json:"description,omitempty"`
+	Zone         string            `json:"zone,omitempty"`
+	Warnings     []string          `json:"warnings"`
+	Notes        []string          `json:"notes"`
+	ClockChanges []clockchange.Day `json:"clock_changes"`
 }
 
 // A checker goes through the inputs.
@@ -95,15 +96,15 @@ func (k *checker) add(f finding, s source, err error) {
 	if err == nil {
 		from, err = k.from(cmp.Or(k.flags.reading.Zone, loc))
 	}
-	f.Warnings, f.Notes, f.ClockChanges = []string{}, []string{}, []clockChange{}
+	f.Warnings, f.Notes, f.ClockChanges = []string{}, []string{}, []clockchange.Day{}
 	if k.total++; err != nil {
 		f.Error = err.Error()
 		k.refused++
 	} else {
 		f.Description, f.Zone = s.description, loc.String()
 		f.Warnings, f.Notes = append(f.Warnings, s.warnings...), append(f.Notes, s.notes()...)
-		f.ClockChanges = append(f.ClockChanges, clockChanges(s.series, from.In(loc))...)
-		f.OK = len(f.Warnings) == 0 && !slices.ContainsFunc(f.ClockChanges, clockChange.harmful) && (!k.strict || len(f.Notes) == 0)
+		f.ClockChanges = append(f.ClockChanges, clockchange.Year(s.series, from.In(loc))...)
+		f.OK = len(f.Warnings) == 0 && !slices.ContainsFunc(f.ClockChanges, clockchange.Day.Harmful) && (!k.strict || len(f.Notes) == 0)
 		if !f.OK {
 			k.doubtful++
 		}
@@ -136,7 +137,7 @@ func (f finding) print(first bool) {
 	indented("warning: ", f.Warnings...)
 	indented("note: ", f.Notes...)
 	for _, c := range f.ClockChanges {
-		indented(string(c[0].Effect)+": ", c.String())
+		indented(string(c.Effect())+": ", c.String())
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -69,7 +70,7 @@ func occurrences(name string, args []string) error {
 		if len(r.Occurrences) == n || t.Year() < 0 || t.Year() > 9999 {
 			break
 		}
-		r.Occurrences, last = append(r.Occurrences, row{t, clockNote(s.series, cmp.Or(s.zone, loc), last, t)}), t
+		r.Occurrences, last = append(r.Occurrences, row{t, clockchange.Note(s.series, cmp.Or(s.zone, loc), last, t)}), t
 	}
 	if *asJSON {
 		return r.printJSON()

@@ -165,6 +165,36 @@ func (c *Calendar) OnDay(day uint) bool {
 	return day <= uint(c.LastDay) && c.Days.count(day, day+1) > 0
 }
 
+// DayKind is 1 for a day with matches, as all such days have the same, and else 0.
+func (c *Calendar) DayKind(day uint) (kind uint32, ok bool) {
+	if c.OnDay(day) {
+		kind = 1
+	}
+	return kind, true
+}
+
+// Effort estimates what Next or Prev takes to get from one time to another, in
+// units of what they take at best. It goes by the months that they look at.
+func (c *Calendar) Effort(from, to int64) int {
+	if c.weekly {
+		return 0
+	}
+	const monthsPerUnit = 12
+	most, perMonth := int64(longestWait), 1
+	if r := c.Days.Rare; r != nil {
+		most *= int64(1 + len(r.Years))
+		perMonth = 3 + bits.OnesCount32(r.Nearest) + bits.OnesCount32(r.NearestFromEnd) + bits.OnesCount64(r.Nth)
+		if r.Years != nil {
+			// A search ends within one longest wait of the listed years.
+			lo, hi := JoinDay(yearStart(r.Years[0]), 0), JoinDay(yearStart(r.Years[len(r.Years)-1]), 0)
+			const wait = longestWait * AverageMonth
+			to = min(max(to, min(from, lo)-wait), max(from, hi)+wait)
+		}
+	}
+	months := min(max(to-from, from-to)/AverageMonth, most)
+	return int(months) * bits.OnesCount16(c.Days.Month) / 12 * perMonth / monthsPerUnit
+}
+
 // Count returns the number of matches in [from, to).
 func (c *Calendar) Count(from, to int64) int64 {
 	from, to = max(from, First), min(to, c.end())

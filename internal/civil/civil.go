@@ -63,6 +63,8 @@ func Weekday(day uint) uint { return uint(uint32(day+1) % 7) }
 const (
 	CycleMonths = 400 * 12
 	CycleDays   = 146097
+
+	AverageMonth = CycleDays * SecondsPerDay / CycleMonths // in seconds
 )
 
 // A Month is what the searches need to know of one.

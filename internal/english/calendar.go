@@ -1,6 +1,7 @@
 package english
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -30,20 +31,8 @@ func MonthNames(set uint16, everyYear bool) string {
 	return Values(civil.Members(uint64(set)), cycle, func(m int) string { return Months[m] })
 }
 
-// OfMonths puts days into their months: "the 1st of January and July". With no
-// months, it is "the 1st of the month".
-func OfMonths(days, months string) string {
-	switch {
-	case months == "":
-		return days + " of the month"
-	case strings.Contains(months, "through"):
-		return days + " of the month in " + months
-	}
-	return days + " of " + months
-}
-
-// DayNames names some days of the month, counted from 0, in parts for a List.
-func DayNames(set uint32) []string {
+// dayNames names some days of the month, counted from 0, in parts for a List.
+func dayNames(set uint32) []string {
 	days := civil.Members(uint64(set))
 	if text, ok := Spaced("day", days, func(day int) string { return "the " + Ordinal(day+1) }); ok {
 		return []string{text}
@@ -55,14 +44,6 @@ func DayNames(set uint32) []string {
 	return parts
 }
 
-// IfThatIs adds days as a further condition: ", if that is a Monday or Friday".
-func IfThatIs(days string) string {
-	if !strings.HasPrefix(days, "the ") {
-		days = "a " + days
-	}
-	return ", if that is " + strings.ReplaceAll(days, " and ", " or ")
-}
-
 // Position returns "first" for 1, "last" for -1 and "second-to-last" for -2.
 func Position(n int) string {
 	switch {
@@ -70,8 +51,8 @@ func Position(n int) string {
 		return "last"
 	case n < 0:
 		return Position(-n) + "-to-last"
-	case n <= 5:
-		return []string{"first", "second", "third", "fourth", "fifth"}[n-1]
+	case n <= 10:
+		return strings.Fields("first second third fourth fifth sixth seventh eighth ninth tenth")[n-1]
 	}
 	return Ordinal(n)
 }
@@ -87,18 +68,38 @@ func DateTime(t time.Time) string {
 	return Date(t) + t.Format(" at 15:04")
 }
 
-// Duration returns "7 days" or "1 hour and 30 minutes". It speaks of days only
+// Elapsed returns "120 hours" or "1 hour and 30 minutes". It doesn't speak of
+// days, which a reader would take for days on the calendar.
+func Elapsed(d time.Duration) string { return List(amounts(d, time.Hour)) }
+
+// EveryDuration returns "every hour" or "every 7 days". It speaks of days only
 // where they are whole, or many.
-func Duration(d time.Duration) string {
-	const day = 24 * time.Hour
-	var parts []string
-	for i, unit := range []time.Duration{day, time.Hour, time.Minute, time.Second, time.Millisecond, time.Microsecond, 1} {
-		if n := d / unit; n > 0 && (unit < day || d%day == 0 || n > 2) {
-			parts = append(parts, Quantity(int(n), []string{"day", "hour", "minute", "second", "millisecond", "microsecond", "nanosecond"}[i]))
+func EveryDuration(d time.Duration) string {
+	largest := time.Hour
+	if d%day == 0 || d >= 3*day {
+		largest = day
+	}
+	if i := slices.Index(units, d); i >= 0 {
+		return "every " + unitNames[i]
+	}
+	return "every " + List(amounts(d, largest))
+}
+
+const day = 24 * time.Hour
+
+var (
+	units     = []time.Duration{day, time.Hour, time.Minute, time.Second, time.Millisecond, time.Microsecond, 1}
+	unitNames = strings.Fields("day hour minute second millisecond microsecond nanosecond")
+)
+
+func amounts(d, largest time.Duration) (parts []string) {
+	for i, unit := range units {
+		if n := d / unit; n > 0 && unit <= largest {
+			parts = append(parts, Quantity(int(n), unitNames[i]))
 			d %= unit
 		}
 	}
-	return List(parts)
+	return parts
 }
 
 // InZone returns " (Europe/Berlin)", or nothing for no zone.
@@ -112,15 +113,14 @@ func InZone(loc *time.Location) string {
 	return " (" + loc.String() + ")"
 }
 
-// Sentence joins phrases, less those that are empty, and gives them a capital.
-// A phrase may start or end with a comma, which is dropped where none belongs.
-func Sentence(phrases ...string) string {
+// Clause joins phrases, less those that are empty. A phrase may start or end with
+// a comma, which is dropped where none belongs.
+func Clause(phrases ...string) string {
 	text := strings.Join(strings.Fields(strings.Join(phrases, " ")), " ")
-	text = strings.Trim(commas.Replace(text), ", ")
-	return strings.ToUpper(text[:1]) + text[1:]
+	return strings.Trim(commas.Replace(text), ", ")
 }
 
 var commas = strings.NewReplacer(",, ,", ",", ",,", ",", ", ,", ",", " ,", ",")
 
-// Clause makes a sentence fit inside another.
-func Clause(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
+// Sentence gives a clause its capital.
+func Sentence(clause string) string { return strings.ToUpper(clause[:1]) + clause[1:] }

@@ -98,7 +98,35 @@ func Quantity(n int, unit string) string {
 
 // Every returns "every day" or "every 2 days".
 func Every(n int, unit string) string {
-	return "every " + strings.TrimPrefix(Quantity(n, unit), "1 ")
+	if n == 1 {
+		return "every " + unit
+	}
+	return "every " + Quantity(n, unit)
+}
+
+// HowOften returns "once", "twice" or "3 times".
+func HowOften(n int64) string {
+	if n == 1 || n == 2 {
+		return []string{"once", "twice"}[n-1]
+	}
+	return strconv.FormatInt(n, 10) + " times"
+}
+
+// Few returns the phrases of n items. Of a long list it has only the first few,
+// and then one such as "155 more windows", after the preposition.
+func Few(n int, phrase func(i int) string, preposition, noun string) (phrases []string) {
+	const longest, kept = 6, 3
+	shown := n
+	if n > longest {
+		shown = kept
+	}
+	for i := range shown {
+		phrases = append(phrases, phrase(i))
+	}
+	if shown < n {
+		phrases = append(phrases, Clause(preposition, Quantity(n-shown, "more "+noun)))
+	}
+	return phrases
 }
 
 // Ordinal returns "1st" or "22nd".

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
@@ -16,12 +15,13 @@ const (
 )
 
 // Times describes the times of day that have one of the hours, one of the
-// minutes and one of the seconds. listed reports that it simply names them.
+// minutes and one of the seconds. If it simply names them, listed is that list,
+// as in "09:00 and 17:00".
 //
 // A stretch may run on through midnight only with everyDay, as otherwise the
 // morning after the last day would seem to be included. A phrase that ends in
 // a comma needs that comma before more text, and none otherwise.
-func Times(hours, minutes, seconds uint64, everyDay bool) (text string, listed bool) {
+func Times(hours, minutes, seconds uint64, everyDay bool) (text, listed string) {
 	t := times{hours: civil.Members(hours), minutes: civil.Members(minutes), seconds: civil.Members(seconds)}
 	for _, m := range t.minutes {
 		for _, s := range t.seconds {
@@ -32,7 +32,7 @@ func Times(hours, minutes, seconds uint64, everyDay bool) (text string, listed b
 		t.runs = Stretches(t.hours, 24)
 	}
 	if text, ok := t.hourly(); ok {
-		return text, false
+		return text, ""
 	}
 	if len(t.inHour)*len(t.hours) <= longestList {
 		var all []string
@@ -41,12 +41,12 @@ func Times(hours, minutes, seconds uint64, everyDay bool) (text string, listed b
 				all = append(all, t.clock(h, second))
 			}
 		}
-		return "at " + List(all), true
+		return "at " + List(all), List(all)
 	}
 	if text, ok := t.steady(); ok {
-		return text, false
+		return text, ""
 	}
-	return t.byField(), false
+	return t.byField(), ""
 }
 
 type times struct {
@@ -100,7 +100,7 @@ func (t *times) steady() (string, bool) {
 	if step == 0 || len(t.inHour) == 2 && first != 0 && len(t.runs) != 1 {
 		return "", false
 	}
-	text := "every " + strings.TrimPrefix(inSeconds(step), "1 ")
+	text := EveryDuration(time.Duration(step) * time.Second)
 	switch unbroken := step*len(t.inHour) == 3600; {
 	case !unbroken && len(t.inHour) > 2 && len(t.hours) <= mostWindows:
 		return text + " " + t.windows(slices.Collect(slices.Chunk(t.hours, 1))), true
@@ -177,5 +177,5 @@ func (t *times) hourNames() string {
 	return "the hours starting at " + Values(t.hours, 0, start)
 }
 
-// inSeconds is Duration for a positive number of seconds.
-func inSeconds(n int) string { return Duration(time.Duration(n) * time.Second) }
+// inSeconds is Elapsed for a positive number of seconds.
+func inSeconds(n int) string { return Elapsed(time.Duration(n) * time.Second) }

@@ -10,13 +10,15 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cron"
-	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/rrule"
 )
 
 // A Schedule is what cron schedules and rules have in common.
 type Schedule interface {
 	intervalok.Series
+	seek.Native
 	Describe() string
 	Location() *time.Location
 	String() string
@@ -29,26 +31,48 @@ type Options struct {
 	HashKey string
 }
 
-// ruleWord finds what only a rule has, outside a comment.
-var ruleWord = regexp.MustCompile(`(?im)^[^#\n]*\b((FREQ|INTERVAL|BYDAY)\s*=|DTSTART|RRULE|RDATE|EXDATE|BEGIN:)`)
+// ruleWord finds what only a rule has, in upper case.
+var ruleWord = regexp.MustCompile(`\b((FREQ|INTERVAL|BYDAY)\s*=|DTSTART|RRULE|EXRULE|RDATE|EXDATE|BEGIN:)`)
+
+// IsRule reports whether text has a word of a rule, outside a comment.
+func IsRule(text string) bool {
+	if !strings.ContainsAny(text, "=:") {
+		return false
+	}
+	// Nothing as long as this is cron, so the rest of it can't change the answer.
+	const enough = 8 << 10
+	text = strings.TrimSpace(text)
+	var kept strings.Builder
+	for line := range strings.Lines(strings.ToUpper(text[:min(len(text), enough)])) {
+		line, _, _ = strings.Cut(line, "#")
+		kept.WriteString(line + "\n")
+	}
+	upper := kept.String()
+	mayBe := slices.ContainsFunc([]string{"FREQ", "INTERVAL", "BYDAY", "DTSTART", "RULE", "DATE", "BEGIN"}, func(word string) bool {
+		return strings.Contains(upper, word) // which is a hundred times quicker than the pattern
+	})
+	return len(text) > enough && mayBe || mayBe && ruleWord.MatchString(upper)
+}
 
 // Parse reads text as whichever of the two it looks like.
 func (o Options) Parse(text string) (Schedule, error) {
-	if strings.ContainsAny(text, "=:") && ruleWord.MatchString(text) {
+	if IsRule(text) {
 		return rrule.Parse(text, rrule.WithLocation(o.Zone))
 	}
 	return cron.Parse(text, cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey))
 }
 
+// Description returns the parts of s's description.
+func Description(s Schedule) english.Description {
+	return seek.Own(s).(english.Describable).Description()
+}
+
 // Warnings returns what is legal but probably unintended about s.
-func Warnings(s Schedule) (warnings []string) {
+func Warnings(s Schedule) []string {
 	if c, ok := s.(*cron.Schedule); ok {
 		return messages(c.Warnings())
 	}
-	if s.UntilNext(time.Unix(search.FirstInstant, 0).UTC()) == intervalok.Never {
-		return []string{"the rule never fires: no date and time matches all of its parts"}
-	}
-	return nil
+	return s.(*rrule.Rule).Warnings()
 }
 
 // Notes returns advice on s, which was read from text. It passes over a zone
@@ -56,7 +80,7 @@ func Warnings(s Schedule) (warnings []string) {
 func Notes(s Schedule, text string) []string {
 	c, ok := s.(*cron.Schedule)
 	if !ok {
-		return nil
+		return s.(*rrule.Rule).Notes()
 	}
 	return messages(slices.DeleteFunc(c.Notes(), func(note cron.Warning) bool {
 		return note.Field == "zone" && !strings.Contains(strings.ToUpper(text), "TZ=")

@@ -28,6 +28,12 @@ func (l List) Prev(t int64) int64 {
 // Count implements Set.
 func (l List) Count(from, to int64) int64 { return int64(max(l.below(to)-l.below(from), 0)) }
 
+// Effort implements Set.
+func (List) Effort(_, _ int64) int { return 1 }
+
+// DayKind implements Set.
+func (List) DayKind(uint) (uint32, bool) { return 0, false }
+
 func (l List) below(t int64) int {
 	i, _ := slices.BinarySearch(l, t)
 	return i

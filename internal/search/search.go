@@ -40,6 +40,12 @@ type Set interface {
 	Prev(t int64) int64
 	// Count returns the number of members in [from, to).
 	Count(from, to int64) int64
+	// Effort returns the steps, beyond the first, that Next or Prev takes to get
+	// from one time to another, which is ±civil.Forever if it found none.
+	Effort(from, to int64) int
+	// DayKind returns a number up to 86,400 for a day, unless the day is like no
+	// other. Days with one number have the same times of day.
+	DayKind(day uint) (kind uint32, ok bool)
 }
 
 // A Gap says what becomes of a time that the clocks skip.
@@ -74,6 +80,18 @@ type Search struct {
 	Zone *time.Location
 	Gap  Gap
 	Fold Fold
+
+	// A walk through the zone's periods notes how many it passed and, if it found
+	// nothing, where it ended. It gives up after patience of them, unless that is 0.
+	patience, walked int
+	ended            int64
+	shiftedSeen      int // the times in gaps that Count looked at one by one
+}
+
+// goOn counts one more period of a walk, and reports whether to look at it.
+func (s *Search) goOn() bool {
+	s.walked++
+	return s.patience == 0 || s.walked <= s.patience
 }
 
 // claim returns the civil times [lo, hi) that run in p. Those below
@@ -115,7 +133,7 @@ func (s *Search) First(t, limit int64) int64 {
 func (s *Search) firstByClaims(t, limit int64) int64 {
 	var spare zone.Period
 	from, match := int64(civil.Forever), int64(civil.Forever) // nothing in [from, match) matches
-	for t <= limit {
+	for t <= limit && s.goOn() {
 		p := zone.At(s.Zone, t, &spare)
 		lo, hi := s.claim(p)
 		if t > p.Start {
@@ -135,6 +153,7 @@ func (s *Search) firstByClaims(t, limit int64) int64 {
 			t = max(t, match-zone.MaxOffset) // no fold can go back before from, so leap ahead
 		}
 	}
+	s.ended = t
 	return civil.Forever
 }
 
@@ -161,7 +180,7 @@ func (s *Search) Last(t, limit int64) int64 {
 func (s *Search) lastByClaims(t, limit int64) int64 {
 	var spare zone.Period
 	from, match := int64(-civil.Forever), int64(-civil.Forever) // nothing in (match, from] matches
-	for t >= limit {
+	for t >= limit && s.goOn() {
 		p := zone.At(s.Zone, t, &spare)
 		lo, hi := s.claim(p)
 		if top := min(hi-1, t+p.Offset); top > from || top < match {
@@ -178,13 +197,14 @@ func (s *Search) lastByClaims(t, limit int64) int64 {
 			t = min(t, match+zone.MaxOffset)
 		}
 	}
+	s.ended = t
 	return -civil.Forever
 }
 
 // Count returns the number of occurrences in [from, to].
 func (s *Search) Count(from, to int64) (n int64) {
 	var spare zone.Period
-	for t, to := max(from, FirstInstant), min(to, LastInstant); t <= to; {
+	for t, to := max(from, FirstInstant), min(to, LastInstant); t <= to && s.goOn(); {
 		p := zone.At(s.Zone, t, &spare)
 		lo, hi := s.claim(p)
 		hi = min(hi, to+p.Offset+1)

@@ -1,7 +1,6 @@
 package search_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -21,17 +20,17 @@ func TestRulesInBerlin(t *testing.T) {
 	}
 	set := search.List{wall(3, 29, 2, 15), wall(3, 29, 2, 45), wall(3, 29, 3, 30), wall(3, 29, 3, 45), wall(10, 25, 2, 30)}
 	for _, tt := range []struct {
-		gap           search.Gap
-		fold          search.Fold
-		runs, changes string
+		gap  search.Gap
+		fold search.Fold
+		runs string
 	}{
-		{search.GapSkip, search.FoldBoth, "03:30+02 03:45+02 02:30+02 02:30+01", "skipped 02:15, skipped 02:45, doubled 02:30"},
-		{search.GapRunAtEnd, search.FoldSecond, "03:00+02 03:30+02 03:45+02 02:30+01", "moved 02:15, moved 02:45"},
-		{search.GapRunAtEnd, search.FoldFirst, "03:00+02 03:30+02 03:45+02 02:30+02", "moved 02:15, moved 02:45"},
-		{search.GapShift, search.FoldFirst, "03:15+02 03:30+02 03:45+02 02:30+02", "moved 02:15, moved 02:45"},
+		{search.GapSkip, search.FoldBoth, "03:30+02 03:45+02 02:30+02 02:30+01"},
+		{search.GapRunAtEnd, search.FoldSecond, "03:00+02 03:30+02 03:45+02 02:30+01"},
+		{search.GapRunAtEnd, search.FoldFirst, "03:00+02 03:30+02 03:45+02 02:30+02"},
+		{search.GapShift, search.FoldFirst, "03:15+02 03:30+02 03:45+02 02:30+02"},
 	} {
 		s := search.Search{Set: set, Zone: berlin, Gap: tt.gap, Fold: tt.fold}
-		var forward, backward, changes []string
+		var forward, backward []string
 		show := func(unix int64) string { return time.Unix(unix, 0).In(berlin).Format("15:04-07") }
 		for at := s.First(0, search.LastInstant); at != civil.Forever; at = s.First(at+1, search.LastInstant) {
 			forward = append(forward, show(at))
@@ -39,11 +38,8 @@ func TestRulesInBerlin(t *testing.T) {
 		for at := s.Last(civil.Last, search.FirstInstant); at != -civil.Forever; at = s.Last(at-1, search.FirstInstant) {
 			backward = slices.Insert(backward, 0, show(at))
 		}
-		for _, c := range s.Changes(civil.Time(wall(1, 1, 0, 0)), civil.Time(wall(12, 31, 0, 0)), true) {
-			changes = append(changes, fmt.Sprint(c.Effect, " ", civil.Time(c.Wall).Format("15:04")))
-		}
-		if n := s.Count(0, wall(12, 31, 0, 0)); strings.Join(forward, " ") != tt.runs || !slices.Equal(forward, backward) || int(n) != len(forward) || strings.Join(changes, ", ") != tt.changes {
-			t.Errorf("%+v: forward %v, backward %v, counted %d, changes %v", tt, forward, backward, n, changes)
+		if n := s.Count(0, wall(12, 31, 0, 0)); strings.Join(forward, " ") != tt.runs || !slices.Equal(forward, backward) || int(n) != len(forward) {
+			t.Errorf("%+v: forward %v, backward %v, counted %d", tt, forward, backward, n)
 		}
 	}
 }

@@ -45,6 +45,7 @@ func (s *Search) countShifted(p *zone.Period, from, to int64) (n int64) {
 		return 0
 	}
 	for at := s.firstShifted(p, from); at < hi; at = s.firstShifted(p, at+1) {
+		s.shiftedSeen++
 		if s.Set.Next(at+p.Offset) != at+p.Offset {
 			n++
 		}

@@ -2,6 +2,8 @@ package span
 
 import (
 	"errors"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -16,6 +18,35 @@ func Parse(text string) (time.Duration, error) {
 		return 0, errNotDuration
 	}
 	return d, nil
+}
+
+// Day is what d stands for where it is elapsed time.
+const Day = 24 * time.Hour
+
+var (
+	errNotDurationWithDays = errors.New("must be a duration with a unit (ns, us, ms, s, m, h or d), such as 500ms, 1h30m or 3d")
+	leadingDays            = regexp.MustCompile(`(?i)^(-?)\+?([\d.]+)d([\d.].*)?$`)
+)
+
+// ParseWithDays is Parse for text that may start with days of 24 hours: "1d12h".
+func ParseWithDays(text string) (time.Duration, error) {
+	if m := leadingDays.FindStringSubmatch(strings.TrimSpace(text)); m != nil {
+		// Package time does the sums, and minds overflow.
+		text = m[1] + strings.Repeat(m[2]+"h", 24) + m[3]
+	}
+	d, err := Parse(text)
+	if err != nil {
+		return 0, errNotDurationWithDays
+	}
+	return d, nil
+}
+
+// ExactWithDays is Exact, but writes whole days as "3d".
+func ExactWithDays(d time.Duration) string {
+	if d > 0 && d%Day == 0 {
+		return strconv.Itoa(int(d/Day)) + "d"
+	}
+	return Exact(d)
 }
 
 // Exact writes d as Duration.String does, less the trailing zero units: "1m".

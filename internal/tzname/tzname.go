@@ -49,6 +49,26 @@ func Load(name string) (*time.Location, error) {
 	return nil, ErrUnknown
 }
 
+// LoadFromCalendar is Load, and also takes the names that calendar programs write:
+// those of Windows, and a tz database name behind a path, as in
+// /mozilla.org/20050126_1/Europe/London.
+func LoadFromCalendar(name string) (*time.Location, error) {
+	if tz, ok := windowsZones[strings.ToLower(strings.Join(strings.Fields(name), " "))]; ok {
+		return Load(tz)
+	}
+	if !strings.HasPrefix(name, "/") {
+		return Load(name)
+	}
+	const mostParts = 3 // America/Argentina/Salta
+	parts := strings.Split(name[1:], "/")
+	for n := min(len(parts), mostParts); n > 0; n-- {
+		if loc, err := Load(strings.Join(parts[len(parts)-n:], "/")); err == nil && loc != time.Local {
+			return loc, nil
+		}
+	}
+	return nil, ErrUnknown
+}
+
 var signedUTC = regexp.MustCompile(`^(?:utc|gmt)[+-](\d\d?):?(\d\d)?$`)
 
 func loadOffset(name string) (*time.Location, error) {

@@ -14,6 +14,14 @@ func For(own *time.Location, ref time.Time) *time.Location {
 	return ref.Location()
 }
 
+// Or is For, given the reference's zone.
+func Or(own, reference *time.Location) *time.Location {
+	if own != nil {
+		return own
+	}
+	return reference
+}
+
 // A Reading is when a zone's clocks show one civil time.
 type Reading struct {
 	// Passes is how often they do: 0 in a gap, 2 in a fold, and otherwise 1.

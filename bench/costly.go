@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/intervalok/intervalok/internal/costly"
+	"github.com/intervalok/intervalok/schedule"
+	"github.com/intervalok/intervalok/spec"
+)
+
+// timeOnce returns what one call takes, in nanoseconds and allocated bytes.
+func timeOnce(f func()) (ns, bytes float64) {
+	var before, after runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	start := time.Now()
+	f()
+	ns = float64(time.Since(start))
+	runtime.ReadMemStats(&after)
+	return ns, float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+// costlyRow times each operation on a spec once, and returns the slowest.
+func costlyRow(s spec.Spec) (cells string, slowest, most float64) {
+	from := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	var built *spec.Schedule
+	var refused error
+	for _, op := range []func(){
+		func() { built, refused = s.Build() },
+		func() { built.Next(from) },
+		func() { built.Prev(from) },
+		func() { // after a year of downtime
+			_, _ = schedule.Plan{Series: built, Blackout: built.Except()}.Step(schedule.State{Slot: from.AddDate(-1, 0, 0)}, from)
+		},
+		func() { built.Describe() },
+		func() { built.Warnings() },
+	} {
+		if refused != nil {
+			cells += " refused |"
+			continue
+		}
+		ns, bytes := timeOnce(op)
+		cells, slowest, most = cells+" "+duration(ns)+" |", max(slowest, ns), max(most, bytes)
+	}
+	return cells, slowest, most
+}
+
+func costlyTable() {
+	fmt.Println("| Spec | `Build` | `Next` | `Prev` | `Step` | `Describe` | `Warnings` | Most allocated |\n|---|---|---|---|---|---|---|---|")
+	for _, c := range costly.Known() {
+		cells, _, bytes := costlyRow(c.Spec)
+		fmt.Printf("| %s |%s %.0f MB |\n", c.Name, cells, bytes/1e6)
+	}
+	const seeds = 100
+	var worst string
+	var slowest, most float64
+	for seed := range uint64(seeds) {
+		cells, ns, bytes := costlyRow(costly.Random(seed))
+		most = max(most, bytes)
+		if ns > slowest {
+			worst, slowest = cells, ns
+		}
+	}
+	fmt.Printf("| The slowest of %d generated specs |%s %.0f MB, of them all |\n", seeds, worst, most/1e6)
+}

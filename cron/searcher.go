@@ -1,0 +1,59 @@
+package cron
+
+import (
+	"time"
+
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/clockchange"
+	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/zone"
+)
+
+// Internal is for this module's own packages. Other programs can't call it.
+func (s *Schedule) Internal(k seek.Key) seek.Searcher {
+	switch {
+	case !seek.Opens[*Schedule](k):
+		return nil
+	case s == nil:
+		return seek.Times{}
+	}
+	return (*searcher)(s)
+}
+
+// A searcher is a schedule as package seek sees it.
+type searcher Schedule
+
+var (
+	_ seek.Native            = (*Schedule)(nil)
+	_ clockchange.Expression = (*searcher)(nil)
+	_ english.Describable    = (*searcher)(nil)
+)
+
+func (s *searcher) Seek(b *seek.Budget, q seek.Query) seek.Answer {
+	if s.every != nil {
+		return seek.Own(s.every.Series).Seek(b, q)
+	}
+	return (*Schedule)(s).in(zone.Or(s.loc, q.Zone)).Seek(b, q)
+}
+
+func (s *searcher) Tally(b *seek.Budget, q seek.Query) int {
+	if s.every != nil {
+		return seek.Own(s.every.Series).Tally(b, q)
+	}
+	return (*Schedule)(s).in(zone.Or(s.loc, q.Zone)).Tally(b, q)
+}
+
+func (s *searcher) DayKind(b *seek.Budget, q seek.Query) (uint64, bool) {
+	if s.every != nil {
+		return seek.Own(s.every.Series).DayKind(b, q)
+	}
+	return (*Schedule)(s).in(zone.Or(s.loc, q.Zone)).DayKind(b, q)
+}
+
+func (s *searcher) Clocks(reference *time.Location) []clockchange.Clock {
+	if s.every != nil {
+		return nil
+	}
+	return []clockchange.Clock{{Search: (*Schedule)(s).in(zone.Or(s.loc, reference)), Fixed: !s.wild && s.cal.Hour != civil.AllHours}}
+}

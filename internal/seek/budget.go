@@ -1,0 +1,145 @@
+package seek
+
+import (
+	"sync"
+	"time"
+)
+
+// Steps is the budget of one query. A step is about the work of asking a simple
+// cron schedule once, so all of them take a few tenths of a second. An edge of an
+// ordinary window takes four: one for the series, and three for the window.
+const Steps = 4_000_000
+
+// MaxLoad is the most that it may cost to read a rule, or all of a spec's. The unit
+// is a step, or BytesPerLoad of tables.
+const (
+	MaxLoad      = 12_000_000
+	BytesPerLoad = 4
+)
+
+// A Compiled searcher is a rule's, which can say what reading it cost.
+type Compiled interface{ Load() int }
+
+// Pause is the least that a waiter rests after a search has given up, so that a
+// search which is slower than the clock doesn't take up a whole processor.
+const Pause = time.Second
+
+// A Budget counts the steps of one query. It counts work and not time, so an
+// answer is the same on every machine. Only one goroutine may use it.
+type Budget struct {
+	used int
+	stop int // where the present search is to give up: at most end
+	end  int
+
+	renews bool // see GoOn
+	lent   bool // a user's code has seen it, and may keep it
+
+	zones zoneMeter
+	memos map[memoKey][]memo
+}
+
+// budgets spares each query an allocation: a pointer that is passed to an
+// interface's method can't stay on the stack.
+var budgets = sync.Pool{New: func() any { return new(Budget) }}
+
+// NewBudget returns a full budget. Release it after the query.
+func NewBudget() *Budget {
+	b := budgets.Get().(*Budget)
+	*b = Budget{stop: Steps, end: Steps}
+	return b
+}
+
+// NewRenewingBudget returns a budget for work that must be exact, such as a
+// count over a range that the user chose.
+func NewRenewingBudget() *Budget {
+	b := NewBudget()
+	b.renews = true
+	return b
+}
+
+// Release ends the use of b.
+func (b *Budget) Release() {
+	b.memos = nil
+	if !b.lent {
+		budgets.Put(b)
+	}
+}
+
+// Spend records some steps.
+func (b *Budget) Spend(steps int) { b.used += steps }
+
+// Used returns the steps so far.
+func (b *Budget) Used() int { return b.used }
+
+// Left returns the steps that the present search may still take.
+func (b *Budget) Left() int { return max(b.stop-b.used, 0) }
+
+// Spent reports whether the present search should give up.
+func (b *Budget) Spent() bool { return b.used >= b.stop }
+
+// Costly reports whether the query was too much work to repeat every half minute.
+func (b *Budget) Costly() bool { return b.used > 1000 }
+
+// overdrawn reports whether even the one step that every search is owed has
+// become too much. That takes thousands of members that are each slow to ask.
+func (b *Budget) overdrawn() bool { return b.used >= b.end+Steps/4 }
+
+// GoOn reports whether a loop that has made progress may continue. A renewing
+// budget is filled up again here, so that only a search that gets nowhere ends it.
+func (b *Budget) GoOn() bool {
+	if b.renews {
+		b.end = b.used + Steps
+		b.stop = b.end
+	}
+	return !b.Spent()
+}
+
+// Allow makes searches give up after at most so many more steps, until its
+// result is passed to Restore.
+func (b *Budget) Allow(steps int) (outer int) {
+	outer, b.stop = b.stop, min(b.stop, b.used+steps)
+	return outer
+}
+
+// Restore undoes Allow.
+func (b *Budget) Restore(outer int) { b.stop = outer }
+
+// Ask is s.Seek with an allowance.
+func (b *Budget) Ask(s Searcher, q Query, steps int) Answer {
+	outer := b.Allow(steps)
+	a := s.Seek(b, q)
+	b.Restore(outer)
+	return a
+}
+
+// A zoneMeter charges for going from zone to zone. One zone can be read through
+// all of its years in a fraction of the budget, but hundreds can't. What a look
+// really costs depends on a cache that other queries have filled, so the charge
+// is for the worst case.
+type zoneMeter struct {
+	zone  *time.Location // the last that was looked at
+	first int64          // the time of the first look
+}
+
+// ZoneYear is the steps that it takes to read one year of a zone's offsets.
+const ZoneYear = 120
+
+// Visit charges for a look at a zone's offset at a Unix time.
+func (b *Budget) Visit(loc *time.Location, unix int64) {
+	const (
+		near    = 16 * 365 * 86400 // so few years can be read in every zone there is
+		newZone = 4                // not every zone has a place in the cache
+	)
+	m := &b.zones
+	switch {
+	case loc == m.zone || loc == time.UTC:
+		return
+	case m.zone == nil:
+		m.first = unix
+	case max(unix-m.first, m.first-unix) > near:
+		b.used += ZoneYear
+	default:
+		b.used += newZone
+	}
+	m.zone = loc
+}

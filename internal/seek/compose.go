@@ -1,0 +1,60 @@
+package seek
+
+import "time"
+
+// A rebuilder is an intervalok.Composite, if S is intervalok.Series.
+type rebuilder[S Series] interface {
+	Series
+	Rebuild(replace func(S) S) S
+}
+
+// Compose returns the series that build makes of some parts. It is an
+// intervalok.Composite, and has Count. Every combinator of this module is made here.
+func Compose[S Series](build func(parts ...Searcher) Searcher, parts ...S) S {
+	c := &composite[S]{build: build, parts: parts}
+	searchers := make([]Searcher, len(parts))
+	for i, part := range parts {
+		searchers[i] = Of(part)
+		c.live = c.live || mayHoldBackoff(part)
+	}
+	c.searcher = build(searchers...)
+	return Series(c).(S)
+}
+
+// Publish returns a searcher as a series with no parts.
+func Publish[S Series](s Searcher) S {
+	return Compose[S](func(...Searcher) Searcher { return s })
+}
+
+type composite[S Series] struct {
+	searcher Searcher
+	build    func(parts ...Searcher) Searcher
+	parts    []S
+	live     bool // there may be a backoff in it
+}
+
+var _ interface {
+	Native
+	rebuilder[Series]
+	counter
+} = (*composite[Series])(nil)
+
+func (c *composite[S]) Internal(Key) Searcher { return c.searcher }
+
+func (c *composite[S]) UntilNext(ref time.Time) time.Duration {
+	return Distance(c.searcher, ref, Forward)
+}
+
+func (c *composite[S]) SincePrev(ref time.Time) time.Duration {
+	return Distance(c.searcher, ref, Backward)
+}
+
+func (c *composite[S]) Count(from, to time.Time) int { return Count(c.searcher, from, to) }
+
+func (c *composite[S]) Rebuild(replace func(S) S) S {
+	parts := make([]S, len(c.parts))
+	for i, part := range c.parts {
+		parts[i] = replace(part)
+	}
+	return Compose(c.build, parts...)
+}

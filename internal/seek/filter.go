@@ -1,0 +1,69 @@
+package seek
+
+import "github.com/intervalok/intervalok/internal/span"
+
+// A Filter is the occurrences of a series on one side of a set.
+//
+// It leaps from edge to edge. Take every second, except weekends, and ask on
+// Saturday at noon. The series offers 12:00:00. The set says that this is inside,
+// and stays so until Sunday. The series offers Sunday at 00:00:00, and the set
+// says "inside until Monday". The third offer is outside, and is the answer.
+// The 129,600 seconds in between were never looked at.
+//
+// Counting works the same way, and hands each stretch on the right side to the
+// series to count as a whole. Nothing can tell that two endless sets never meet,
+// so only the budget ends such a search.
+type Filter struct {
+	Series Searcher
+	Set    Set
+	Inside bool // the side that is kept
+}
+
+// Seek implements Searcher.
+func (f *Filter) Seek(b *Budget, q Query) Answer {
+	for {
+		a := f.Series.Seek(b, q)
+		if !q.Holds(a) {
+			return Answer{At: a.At}
+		}
+		q.From = a.At
+		s := f.Set.Stretch(b, q)
+		switch {
+		case s.Until == a.At:
+			return Answer{At: a.At}
+		case s.Inside == f.Inside:
+			return a
+		case q.Past(s.Until) || b.Spent():
+			return Answer{At: s.Until}
+		}
+		q.From = s.Until
+	}
+}
+
+// Tally implements Searcher.
+func (f *Filter) Tally(b *Budget, q Query) (n int) {
+	for {
+		first, ok := Reach(b, f.Series, q)
+		if !ok {
+			return n
+		}
+		q.From = first
+		s := f.Set.Stretch(b, q)
+		if s.Until == first {
+			return n
+		}
+		if s.Inside == f.Inside {
+			n = span.AddCounts(n, f.Series.Tally(b, q.Through(Backward.Step(s.Until))))
+		}
+		q.From = s.Until
+	}
+}
+
+// DayKind is that of the series, on a day that is kept whole.
+func (f *Filter) DayKind(b *Budget, q Query) (uint64, bool) {
+	day := dayFrom(q)
+	if s := f.Set.Stretch(b, day); s.Inside != f.Inside || !day.Past(s.Until) {
+		return 0, false
+	}
+	return f.Series.DayKind(b, q)
+}

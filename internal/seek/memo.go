@@ -1,0 +1,50 @@
+package seek
+
+import "time"
+
+// A filter asks a union again at every edge, and most members would answer as
+// they did before. So once a query has grown long, it remembers what each member
+// of each union said. A thousand members then cost little more than the few
+// whose answers have been overtaken.
+
+// A memo is a member's last answer, which holds for any start from from up to until.
+type memo struct {
+	from, until Instant
+	yes         bool // an Answer's Found, or a Stretch's Inside
+}
+
+func (m *memo) covers(q *Query) bool {
+	return !q.Dir.Before(q.From, m.from) && q.Dir.Before(q.From, m.until)
+}
+
+// An identity tells unions apart by its address, which is why it has a size.
+type identity struct{ _ byte }
+
+type memoKey struct {
+	union *identity
+	dir   Direction
+	zone  *time.Location
+}
+
+// memosOf returns the memos of a union's members, or nil while the query is short.
+func (b *Budget) memosOf(union *identity, members int, q *Query) []memo {
+	const (
+		shortQuery   = 300 // steps, for which memos aren't worth allocating
+		memosPerStep = 12
+	)
+	if b.used < shortQuery {
+		return nil
+	}
+	b.Spend(members / memosPerStep)
+	key := memoKey{union, q.Dir, q.Zone}
+	memos := b.memos[key]
+	if memos == nil {
+		if b.memos == nil {
+			b.memos = map[memoKey][]memo{}
+		}
+		memos = make([]memo, members)
+		b.memos[key] = memos
+		b.Spend(members)
+	}
+	return memos
+}

@@ -1,0 +1,156 @@
+package rrule
+
+import (
+	"sort"
+	"time"
+
+	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/clockchange"
+	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/zone"
+)
+
+// Internal is for this module's own packages. Other programs can't call it.
+func (r *Rule) Internal(k seek.Key) seek.Searcher {
+	switch {
+	case !seek.Opens[*Rule](k):
+		return nil
+	case r.isZero():
+		return seek.Times{}
+	}
+	return r.searcher
+}
+
+// A searcher is a rule as package seek sees it: the union of its streams, less
+// what it excludes.
+type searcher struct {
+	seek.Searcher
+	rule    Rule // a copy, as the original may be overwritten
+	streams []*stream
+	load    int
+}
+
+var (
+	_ seek.Native = (*Rule)(nil)
+	_ interface {
+		clockchange.Expression
+		english.Describable
+		seek.Compiled
+	} = (*searcher)(nil)
+)
+
+func (s *searcher) Load() int { return s.load }
+
+func (s *searcher) Description() english.Description { return s.rule.description() }
+
+func (s *searcher) Clocks(reference *time.Location) []clockchange.Clock {
+	clocks := make([]clockchange.Clock, len(s.streams))
+	for i, stream := range s.streams {
+		clocks[i] = clockchange.Clock{Search: stream.in(reference), Fixed: stream.fixed}
+	}
+	return clocks
+}
+
+func unionOf(streams []*stream) seek.Searcher {
+	members := make([]seek.Searcher, len(streams))
+	for i, s := range streams {
+		members[i] = s
+	}
+	return seek.Union(members...)
+}
+
+// A stream is the instants of one pattern, or of one list of times.
+type stream struct {
+	set   search.Set
+	loc   *time.Location // nil for the reference's
+	until *stamp
+	fixed bool // its times are set times of day, and no steady rhythm
+}
+
+// in applies the RFC's rules for gaps and folds.
+func (s *stream) in(reference *time.Location) *search.Search {
+	return &search.Search{Set: s.set, Zone: zone.Or(s.loc, reference), Gap: search.GapShift, Fold: search.FoldFirst}
+}
+
+// end returns the last instant that may occur.
+func (s *stream) end(reference *time.Location) int64 {
+	if s.until == nil {
+		return search.LastInstant
+	}
+	return s.until.lastInstant(zone.Or(s.loc, reference))
+}
+
+// nearest is Seek from a reference, without a budget.
+func (s *stream) nearest(ref time.Time, dir seek.Direction) int64 {
+	loc := ref.Location()
+	if dir == seek.Backward {
+		return s.in(loc).Last(min(search.SecondBefore(ref), s.end(loc)), search.FirstInstant)
+	}
+	if first := s.in(loc).First(search.SecondAfter(ref), search.LastInstant); first <= s.end(loc) {
+		return first
+	}
+	return civil.Forever
+}
+
+func (s *stream) Seek(b *seek.Budget, q seek.Query) seek.Answer {
+	end := seek.Second(s.end(q.Zone))
+	if seek.Forward.Before(end, q.From) {
+		if q.Dir == seek.Forward {
+			b.Spend(1)
+			return seek.None(q.Dir)
+		}
+		q.From = end
+	}
+	a := s.in(q.Zone).Seek(b, q)
+	if seek.Forward.Before(end, a.At) {
+		return seek.None(q.Dir)
+	}
+	return a
+}
+
+func (s *stream) Tally(b *seek.Budget, q seek.Query) int {
+	b.Spend(1)
+	return s.in(q.Zone).Tally(b, q.Through(seek.Second(s.end(q.Zone))))
+}
+
+func (s *stream) DayKind(b *seek.Budget, q seek.Query) (uint64, bool) {
+	if q.From.Sec+civil.SecondsPerDay >= s.end(q.Zone) {
+		return 0, false
+	}
+	return s.in(q.Zone).DayKind(b, q)
+}
+
+// excludedDates is the whole days that EXDATE leaves out, as a seek.Set.
+type excludedDates struct {
+	midnights search.List
+	loc       *time.Location
+}
+
+// Stretch takes a run of consecutive dates as one.
+func (e *excludedDates) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
+	b.Spend(3)
+	loc, dates := zone.Or(e.loc, q.Zone), e.midnights
+	start, _ := zone.Day(loc, q.From.Sec)
+	today := civil.Midnight(start + zone.At(loc, start, new(zone.Period)).Offset)
+	// leave returns the first instant past the dates from first through last.
+	leave := func(first, last int64) seek.Instant {
+		return q.Dir.Leave(zone.Read(loc, first).Reached, zone.Read(loc, last+civil.SecondsPerDay).Reached)
+	}
+	i := sort.Search(len(dates), func(i int) bool { return dates[i] >= today })
+	if i < len(dates) && dates[i] == today {
+		// In a run, a date is as many days from today as it is places in the list.
+		skew := func(j int) int64 { return dates[j] - today - int64(j-i)*civil.SecondsPerDay }
+		first := sort.Search(i, func(j int) bool { return skew(j) == 0 })
+		end := sort.Search(len(dates), func(j int) bool { return skew(j) > 0 })
+		return seek.Stretch{Until: leave(dates[first], dates[end-1]), Inside: true}
+	}
+	switch {
+	case q.Dir == seek.Forward && i < len(dates):
+		return seek.Stretch{Until: leave(today, dates[i]-civil.SecondsPerDay)}
+	case q.Dir == seek.Backward && i > 0:
+		return seek.Stretch{Until: leave(dates[i-1]+civil.SecondsPerDay, today)}
+	}
+	return seek.Stretch{Until: q.Dir.End()}
+}

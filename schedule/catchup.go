@@ -1,0 +1,66 @@
+package schedule
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// A CatchUp is a rule for slots that passed while the job couldn't run.
+type CatchUp int
+
+// The catch-up rules.
+const (
+	CatchUpLatest CatchUp = iota // the latest runs, once
+	CatchUpNone                  // none runs
+	CatchUpAll                   // each runs, in order
+)
+
+// String returns "latest", "none" or "all".
+func (c CatchUp) String() string {
+	if !c.valid() {
+		return fmt.Sprintf("CatchUp(%d)", int(c))
+	}
+	return catchUpNames[c]
+}
+
+var catchUpNames = []string{"latest", "none", "all"}
+
+// MarshalText returns the rule's name.
+func (c CatchUp) MarshalText() ([]byte, error) {
+	if !c.valid() {
+		return nil, unknownCatchUp(c.String())
+	}
+	return []byte(c.String()), nil
+}
+
+// UnmarshalText reads a rule's name, in any letter case, or its number.
+func (c *CatchUp) UnmarshalText(text []byte) error {
+	typed := strings.ToLower(strings.TrimSpace(string(text)))
+	for i, name := range catchUpNames {
+		if typed == name || typed == strconv.Itoa(i) {
+			*c = CatchUp(i)
+			return nil
+		}
+	}
+	return unknownCatchUp(string(text))
+}
+
+// UnmarshalJSON reads a rule's name, or its number.
+func (c *CatchUp) UnmarshalJSON(data []byte) error {
+	var name string
+	if json.Unmarshal(data, (*int)(c)) == nil {
+		return nil // Validate refuses a number that is no rule
+	}
+	if json.Unmarshal(data, &name) != nil {
+		return unknownCatchUp(string(data))
+	}
+	return c.UnmarshalText([]byte(name))
+}
+
+func unknownCatchUp(text string) error {
+	return fmt.Errorf("schedule: CatchUp %.40q: must be latest, none or all", text)
+}
+
+func (c CatchUp) valid() bool { return c >= CatchUpLatest && c <= CatchUpAll }
