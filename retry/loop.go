@@ -61,6 +61,14 @@ func (l *loop) repeat(ctx context.Context, work workFunc, delay time.Duration, c
 // there won't be one.
 func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay time.Duration, cause error) {
 	l.attempts++
+	held, holding := err.(*attempt.Holding) //nolint:errorlint // A wrapped one is an inner loop's.
+	if holding {
+		err = held.Err
+	}
+	worthRetrying := err == nil || ctx.Err() == nil && l.retries(err, timedOut)
+	if holding && held.Overrule != nil {
+		worthRetrying, err = held.Overrule(worthRetrying)
+	}
 	// The context's own error would only hide the failure before it.
 	if err != nil && (l.lastErr == nil || err != ctx.Err()) { //nolint:errorlint // A wrapped one says more.
 		l.lastErr = err
@@ -68,10 +76,13 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 	if cause = contextError(ctx); cause != nil {
 		return 0, cause
 	}
-	if delay, cause = l.plan(ctx, err, timedOut); cause != nil {
+	if !worthRetrying {
+		return 0, ErrPermanent
+	}
+	if delay, cause = l.plan(ctx, err); cause != nil {
 		return delay, cause
 	}
-	if held, ok := err.(*attempt.Holding); ok { //nolint:errorlint // A wrapped one is an inner loop's.
+	if holding && held.Release != nil {
 		held.Release()
 	}
 	if l.notify != nil {
@@ -97,10 +108,7 @@ func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (d
 }
 
 // plan applies the limits, and draws the next delay.
-func (l *loop) plan(ctx context.Context, err error, timedOut bool) (time.Duration, error) {
-	if err != nil && !l.retries(err, timedOut) {
-		return 0, ErrPermanent
-	}
+func (l *loop) plan(ctx context.Context, err error) (time.Duration, error) {
 	throttled := err != nil && l.budget != nil && !l.budget.spend()
 	hint, _ := Hint(err)
 	switch {

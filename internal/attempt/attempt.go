@@ -38,12 +38,16 @@ func With(ctx context.Context, n int) context.Context {
 	return context.WithValue(ctx, key{}, n)
 }
 
-// Holding is the error of an attempt that still holds something, such as a
-// response, which is wanted only if the attempt proves to be the last.
+// Holding is the error of an attempt that has more to settle with the loop. The
+// loop takes Err out of it, and shows nobody else the Holding.
 type Holding struct {
 	Err error
-	// Release is called once the loop has decided to retry, before it waits.
+	// Release, if set, frees what is wanted only if the attempt proves to be the
+	// last, such as a response. It is called once the loop has decided to retry.
 	Release func()
+	// Overrule, if set, has the last word on whether Err is worth retrying. It is
+	// told the loop's own view, and returns the error to go on with.
+	Overrule func(worthRetrying bool) (bool, error)
 }
 
 func (h *Holding) Error() string { return h.Err.Error() }

@@ -35,15 +35,31 @@ func tie(ctx context.Context, cancel context.CancelFunc, resp *http.Response) (*
 		tied.Close()
 		return nil, err
 	}
-	if w, ok := resp.Body.(io.Writer); ok { // after a 101, the body is the connection
-		resp.Body = struct {
-			*tiedBody
-			io.Writer
-		}{tied, w}
-	} else {
-		resp.Body = tied
-	}
+	replaceBody(resp, tied)
 	return resp, nil
+}
+
+// replaceBody keeps what else the old body can do. After a 101 it is the
+// connection, which can be written to and half closed.
+func replaceBody(resp *http.Response, body io.ReadCloser) {
+	type halfCloser interface {
+		io.Writer
+		CloseWrite() error
+	}
+	switch old := resp.Body.(type) {
+	case halfCloser:
+		resp.Body = struct {
+			io.ReadCloser
+			halfCloser
+		}{body, old}
+	case io.Writer:
+		resp.Body = struct {
+			io.ReadCloser
+			io.Writer
+		}{body, old}
+	default:
+		resp.Body = body
+	}
 }
 
 type tiedBody struct {

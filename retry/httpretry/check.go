@@ -2,7 +2,8 @@
 //
 //	client := &http.Client{Transport: &httpretry.Transport{}}
 //
-// Reach for [Check] inside an operation of your own for package retry, when
+// For an API with rules of its own, set [Transport.Decide].
+// Reach for [Check] inside an operation of your own for package [retry], when
 // reading the body should be retried too.
 package httpretry
 
@@ -14,7 +15,8 @@ import (
 	"github.com/intervalok/intervalok/retry"
 )
 
-// A StatusError is a response with a status of 400 or above.
+// A StatusError is a response with a status of 400 or above, or one that
+// [Transport.Decide] said to retry.
 type StatusError struct {
 	StatusCode int
 }
@@ -25,9 +27,12 @@ func (e *StatusError) Error() string {
 }
 
 // Check returns nil for a status below 400, and otherwise an error that holds
-// a [*StatusError]. These are transient, and carry any Retry-After as a hint:
-// 408, 429, all from 500 up but 501, and a 403 or 413 that has such a hint. The
-// rest are permanent.
+// a [*StatusError]. These are transient: 408, 429, all from 500 up but 501, and
+// a 403 or 413 that has a Retry-After. The rest are permanent.
+//
+// A transient error carries the server's hint, as from [retry.After]. That is
+// Retry-After, or else Retry-After-Ms, or else the reset of a rate limit that is
+// spent: X-RateLimit-Reset, RateLimit-Reset or the IETF's RateLimit field.
 //
 // Check leaves the body to the caller, and doesn't know whether the request is
 // safe to repeat.
@@ -39,11 +44,14 @@ func Check(resp *http.Response) error {
 	err := &StatusError{code}
 	transient := code == http.StatusRequestTimeout || code == http.StatusTooManyRequests ||
 		code >= http.StatusInternalServerError && code != http.StatusNotImplemented
-	switch d, hinted := retryAfter(resp.Header); {
-	case hinted && (transient || code == http.StatusForbidden || code == http.StatusRequestEntityTooLarge):
-		return retry.After(err, d)
-	case transient:
-		return retry.MarkTransient(err)
+	if code == http.StatusForbidden || code == http.StatusRequestEntityTooLarge {
+		_, transient = retryAfter(resp.Header)
 	}
-	return retry.Permanent(err)
+	if !transient {
+		return retry.Permanent(err)
+	}
+	if d, ok := hint(resp); ok {
+		return retry.After(err, d)
+	}
+	return retry.MarkTransient(err)
 }

@@ -31,21 +31,27 @@ var (
 
 func wait(item string, h http.Header) (time.Duration, bool) {
 	if seconds.MatchString(item) {
-		d, err := time.ParseDuration(item + "s")
-		if err != nil {
-			return span.Max, true // all that can be wrong with it is its size
-		}
-		return d, true
+		return duration(item, "s"), true
 	}
-	until, ok := parseDate(item)
-	if !ok {
-		return 0, false
+	date, ok := parseDate(item)
+	return until(date, h), ok
+}
+
+// duration reads a number that seconds matches.
+func duration(number, unit string) time.Duration {
+	d, err := time.ParseDuration(number + unit)
+	if err != nil {
+		return span.Max // all that can be wrong with it is its size
 	}
-	// The date is by the server's clock, so measure from that where it is known.
+	return d
+}
+
+// until measures from the server's clock where that is known, as t is by that clock.
+func until(t time.Time, h http.Header) time.Duration {
 	if sent, ok := parseDate(dayName.ReplaceAllString(h.Get("Date"), "")); ok {
-		return until.Sub(sent), true
+		return t.Sub(sent)
 	}
-	return time.Until(until), true
+	return time.Until(t)
 }
 
 // parseDate reads HTTP's three forms of a date, less the day's name, and with

@@ -1,15 +1,9 @@
 package httpretry
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"io"
 	"net/http"
-	"time"
 
-	"github.com/intervalok/intervalok/internal/attempt"
-	"github.com/intervalok/intervalok/internal/neterr"
 	"github.com/intervalok/intervalok/retry"
 )
 
@@ -17,24 +11,36 @@ import (
 // is safe for concurrent use.
 //
 //   - It repeats only what is safe to repeat: a GET, HEAD, OPTIONS, TRACE, PUT
-//     or DELETE, or a request with an Idempotency-Key, and only if the body is
-//     absent or has GetBody. Any other request is sent once.
+//     or DELETE, or a request with an Idempotency-Key or X-Idempotency-Key, and
+//     only if the body is absent or has GetBody. Any other request is sent once.
+//     As in net/http, a key with a nil value marks the request and isn't sent.
 //   - It retries a response that [Check] calls transient, a connection that is
 //     refused or lost, and a timeout. It doesn't retry an unknown host, a bad
-//     certificate or a bad URL, or once the request's context has ended.
+//     certificate, a bad URL, a response that isn't HTTP or whose headers are too
+//     large, or once the request's context has ended.
 //   - When it stops on a response, the caller gets that response, whole, and a
 //     nil error, as from any RoundTripper. Only the end of the request's context
 //     makes an error of it.
 //   - Once the caller has the response, nothing is repeated. An error in reading
 //     its body is the caller's to retry.
-//   - retry.WithAttemptTimeout covers reading the body. A response that it cuts
+//   - [retry.WithAttemptTimeout] covers reading the body. A response that it cuts
 //     short is an error, however the server ends it.
 type Transport struct {
-	// Base makes each attempt. nil means http.DefaultTransport.
+	// Base makes each attempt, so a rate limiter or a tracer in it sees them all.
+	// nil means [http.DefaultTransport].
 	Base http.RoundTripper
-	// Options are those of retry.Do, which by default makes 10 attempts. A
+	// Options are those of [retry.Do], which by default makes 10 attempts. A
 	// predicate or a notify func sees a response as a [*StatusError].
 	Options []retry.Option
+
+	// Decide, if it is set, is called after every attempt, the last and the
+	// successful ones too. It has the last word on whether the outcome is worth
+	// retrying, and whether the request is safe to repeat. To change nothing, it
+	// returns the attempt's Default.
+	//
+	// The limits in Options still apply, and a body without GetBody is never sent
+	// again. Decide is called from as many goroutines as RoundTrip is.
+	Decide func(Attempt) Verdict
 }
 
 func (t *Transport) base() http.RoundTripper {
@@ -52,9 +58,9 @@ func (t *Transport) CloseIdleConnections() {
 }
 
 // RoundTrip implements http.RoundTripper. If the first attempt fails and isn't
-// repeated, the error is Base's own. After more, it holds a *retry.Error.
+// repeated, the error is Base's own. After more, it holds a [*retry.Error].
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	x := exchange{base: t.base(), req: req}
+	x := exchange{base: t.base(), decide: t.Decide, req: req}
 	err := retry.Do(req.Context(), x.try, t.Options...)
 	if x.attempts == 0 && req.Body != nil {
 		req.Body.Close() // Base would have
@@ -89,93 +95,4 @@ func (e gaveUp) Timeout() bool { return isTimeout(e.err.LastErr) || isTimeout(e.
 func isTimeout(err error) bool {
 	var timeout interface{ Timeout() bool }
 	return errors.As(err, &timeout) && timeout.Timeout()
-}
-
-// An exchange is one call of RoundTrip.
-type exchange struct {
-	base     http.RoundTripper
-	req      *http.Request
-	attempts int
-
-	// The last attempt's outcome.
-	resp *http.Response
-	err  error
-}
-
-func (x *exchange) try(ctx context.Context) error {
-	x.attempts++
-	x.resp, x.err = x.send(ctx) //nolint:bodyclose // The caller gets it, or the loop releases it.
-	var failure error
-	switch {
-	case x.err == nil:
-		if failure = Check(x.resp); failure == nil {
-			return nil
-		}
-	case retry.IsTransient(x.err) || neterr.Temporary(x.err) || errors.Is(x.err, io.EOF) || timedOut(ctx):
-		failure = retry.MarkTransient(x.err)
-	default:
-		failure = retry.Permanent(x.err)
-	}
-	if !repeatable(x.req) {
-		return retry.Permanent(failure)
-	}
-	if resp := x.resp; resp != nil {
-		return &attempt.Holding{Err: failure, Release: func() { discard(resp.Body) }}
-	}
-	return failure
-}
-
-func timedOut(ctx context.Context) bool {
-	deadline, ok := ctx.Deadline()
-	return ok && !time.Now().Before(deadline)
-}
-
-func repeatable(req *http.Request) bool {
-	if req.Body != nil && req.Body != http.NoBody && req.GetBody == nil {
-		return false
-	}
-	switch req.Method {
-	case "", http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, http.MethodPut, http.MethodDelete:
-		return true
-	}
-	return req.Header.Get("Idempotency-Key") != ""
-}
-
-// send makes one attempt. The loop ends an attempt's context when this returns,
-// but the body is read later. So the request gets a context of its own.
-func (x *exchange) send(attemptCtx context.Context) (*http.Response, error) {
-	req, ctx, cancel := x.req, attempt.With(x.req.Context(), x.attempts), context.CancelFunc(nil)
-	if deadline, ok := attemptCtx.Deadline(); ok {
-		if own, has := ctx.Deadline(); !has || deadline.Before(own) {
-			ctx, cancel = context.WithDeadline(ctx, deadline)
-		}
-	}
-	if cancel != nil || x.attempts > 1 || attempt.Number(req.Context()) > 1 {
-		req = req.WithContext(ctx)
-	}
-	resp, err := x.sendWithBody(req)
-	if cancel == nil {
-		return resp, err
-	}
-	if err != nil {
-		cancel()
-		return nil, err
-	}
-	return tie(ctx, cancel, resp)
-}
-
-// sendWithBody may change a request that is a copy, which after the first attempt it is.
-func (x *exchange) sendWithBody(req *http.Request) (resp *http.Response, err error) {
-	if x.attempts > 1 && req.Body != nil && req.Body != http.NoBody {
-		if req.Body, err = req.GetBody(); err != nil {
-			return nil, fmt.Errorf("httpretry: getting the request's body again: %w", err)
-		}
-	}
-	if resp, err = x.base.RoundTrip(req); err != nil {
-		return nil, err
-	}
-	if resp.Body == nil { // as test doubles leave it, which http.Client allows
-		resp.Body = http.NoBody
-	}
-	return resp, nil
 }

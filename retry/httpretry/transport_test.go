@@ -120,7 +120,7 @@ func (r *rig) do(req *http.Request) (string, error) {
 		return "", err
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, 1<<20))
+	body, err := io.ReadAll(io.LimitReader(resp.Body, 4<<20))
 	return fmt.Sprint(resp.StatusCode, " ", string(body)), err
 }
 
@@ -136,8 +136,8 @@ func (r *rig) expect(req *http.Request, want string, received ...string) {
 
 func reply(status int, body string, header ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
-		if header != nil {
-			w.Header().Set(header[0], header[1])
+		for pair := range slices.Chunk(header, 2) {
+			w.Header().Set(pair[0], pair[1])
 		}
 		w.WriteHeader(status)
 		fmt.Fprint(w, body)
