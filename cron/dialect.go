@@ -40,11 +40,17 @@ const (
 	// Sunday is 0 or 7. Ranges don't wrap. It skips gaps and runs on both passes
 	// of a fold.
 	Jenkins
+	// Crontab is exactly what Debian's cron runs as written: five fields of values,
+	// ranges, lists and steps, or a descriptor in lower case. Text that it accepts
+	// and reads otherwise, such as a range that runs backward, is an error. Days,
+	// gaps and folds are as in Standard.
+	Crontab
 )
 
 // Each dialect is a file of its own, which fills in a syntax.
 var dialects = [...]*syntax{
 	Standard: &standard, Kubernetes: &kubernetes, Quartz: &quartz, EventBridge: &eventBridge, Spring: &spring, Jenkins: &jenkins,
+	Crontab: &crontab,
 }
 
 // A syntax is all that the shared code knows of a dialect. Its funcs take the
@@ -71,6 +77,8 @@ type syntax struct {
 	robfigZones bool
 	// lenient is set if the dialect lets mistakes through, so that no error should suggest it.
 	lenient bool
+	// bare is set if the dialect has none of the extensions, so that no advice should suggest one.
+	bare bool
 }
 
 // clockRules say what happens when the clocks change.
@@ -96,6 +104,14 @@ func (x *syntax) field(at place) *field {
 		return x.year
 	}
 	return &commonFields[at]
+}
+
+// advise returns advice that names an extension, unless the dialect has none.
+func (x *syntax) advise(advice string) string {
+	if x.bare {
+		return ""
+	}
+	return advice
 }
 
 func (x *syntax) clockRules(wild bool) clockRules {

@@ -14,6 +14,9 @@ func explain(x *syntax, body word, err *ParseError) *ParseError {
 	if r, size := utf8.DecodeRuneInString(body.text); r == '`' || unicode.Is(unicode.Quotation_Mark, r) {
 		return fault("", body.upTo(size), "remove the quotes around the expression")
 	}
+	if x.bare {
+		return cmp.Or(typographicDash(body), err)
+	}
 	if first, rest := body.split(); (first.is("TZ") || first.is("CRON_TZ")) && rest.text != "" {
 		return fault("", first, "write the zone as CRON_TZ=Europe/Berlin, with no spaces")
 	}
@@ -42,11 +45,20 @@ func explain(x *syntax, body word, err *ParseError) *ParseError {
 	if err.Field != "" {
 		suspect = word{err.part, err.Offset}
 	}
-	if i := strings.IndexFunc(suspect.text, isTypographicDash); i >= 0 {
-		r, size := utf8.DecodeRuneInString(suspect.text[i:])
-		return fault(err.Field, suspect.from(i).upTo(size), fmt.Sprintf("%c (%U) is a typographic dash: write a plain -", r, r))
+	if dash := typographicDash(suspect); dash != nil {
+		dash.Field = err.Field
+		return dash
 	}
 	return err
+}
+
+func typographicDash(w word) *ParseError {
+	i := strings.IndexFunc(w.text, isTypographicDash)
+	if i < 0 {
+		return nil
+	}
+	r, size := utf8.DecodeRuneInString(w.text[i:])
+	return fault("", w.from(i).upTo(size), fmt.Sprintf("%c (%U) is a typographic dash: write a plain -", r, r))
 }
 
 func notLetter(r rune) bool { return !unicode.IsLetter(r) }

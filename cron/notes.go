@@ -17,6 +17,7 @@ import (
 //   - * minutes beside chosen hours, or * seconds beside chosen minutes
 //   - a zone on a fixed period, or an anchor on fields, which do nothing
 //   - text that the dialect's own system refuses, or reads otherwise
+//   - in five Standard fields, text that a crontab would accept and read otherwise
 func (s *Schedule) Notes() []Warning {
 	if s == nil || s.body.text == "" {
 		return nil
@@ -71,8 +72,8 @@ func (s *Schedule) unevenStep(f *field, list word) []*ParseError {
 			continue
 		}
 		if f.place == atDay {
-			return []*ParseError{fault(f.name, item, fmt.Sprintf("the step starts again each month, so the run on the %s is followed by one on the %s; for every %d days use a rule (package rrule)",
-				english.Ordinal(last+1), english.Ordinal(first+1), step))}
+			return []*ParseError{fault(f.name, item, fmt.Sprintf("the step starts again each month, so the run on the %s is followed by one on the %s",
+				english.Ordinal(last+1), english.Ordinal(first+1))+dialects[s.dialect].advise(fmt.Sprintf("; for every %d days use a rule (package rrule)", step)))}
 		}
 		if gap := f.size - last + first; f.size%step != 0 && gap != step {
 			unit := []string{"second", "minute", "hour", "", "month", "day"}[f.place]

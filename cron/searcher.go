@@ -1,9 +1,9 @@
 package cron
 
 import (
+	"math/bits"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/seek"
@@ -55,5 +55,28 @@ func (s *searcher) Clocks(reference *time.Location) []clockchange.Clock {
 	if s.every != nil {
 		return nil
 	}
-	return []clockchange.Clock{{Search: (*Schedule)(s).in(zone.Or(s.loc, reference)), Fixed: !s.wild && s.cal.Hour != civil.AllHours}}
+	return []clockchange.Clock{{Search: (*Schedule)(s).in(zone.Or(s.loc, reference)), Fixed: !s.steady()}}
+}
+
+// steady reports whether the runs are the beats of a rhythm, and not set times of day.
+// It goes by the times, so 0 */2 and 0 0-23/2 agree. Either the hours step through the
+// whole day, or the minutes step through hours that follow each other.
+func (s *searcher) steady() bool {
+	hours := s.cal.Hour
+	return stepsThrough(hours, 24, 3) || hours&(hours>>1) != 0 && stepsThrough(s.cal.Minute, 60, 2)
+}
+
+// stepsThrough reports whether a set has at least fewest values, evenly spaced, with no
+// room for another at either end of its field.
+func stepsThrough(set uint64, size, fewest int) bool {
+	if bits.OnesCount64(set) < fewest {
+		return false
+	}
+	first := bits.TrailingZeros64(set)
+	step := bits.TrailingZeros64(set&(set-1)) - first
+	var even uint64
+	for v := first % step; v < size; v += step {
+		even |= 1 << v
+	}
+	return set == even
 }

@@ -6,7 +6,7 @@ import (
 )
 
 var standard = syntax{
-	name: "Standard", read: readStandard, item: standardItem, warnings: standardWarnings,
+	name: "Standard", read: readStandard, item: standardItem, warnings: standardWarnings, notes: crontabTraps,
 	fewest: 5, most: 7, shape: "5 (minute hour day-of-month month day-of-week), 6 with seconds first, or 7 with the year last",
 	weekday: &weekdayFrom0, year: &yearTo9999,
 	fixed: clockRules{GapRunAtEnd, FoldFirst}, wild: clockRules{GapSkip, FoldBoth},

@@ -134,4 +134,5 @@ func FuzzKubernetes(f *testing.F)  { fuzzDialect(f, cron.Kubernetes) }
 func FuzzQuartz(f *testing.F)      { fuzzDialect(f, cron.Quartz) }
 func FuzzEventBridge(f *testing.F) { fuzzDialect(f, cron.EventBridge) }
 func FuzzSpring(f *testing.F)      { fuzzDialect(f, cron.Spring) }
+func FuzzCrontab(f *testing.F)     { fuzzDialect(f, cron.Crontab) }
 func FuzzJenkins(f *testing.F)     { fuzzDialect(f, cron.Jenkins) }

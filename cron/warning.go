@@ -49,7 +49,7 @@ func (s *Schedule) strictFaults() (faults []*ParseError) {
 		return faults // a descriptor
 	}
 	for at := range atYear {
-		faults = append(faults, longSteps(x.field(at), words[at])...)
+		faults = append(faults, longSteps(x, x.field(at), words[at])...)
 	}
 	if x.warnings != nil {
 		faults = append(faults, x.warnings(s, &words)...)
@@ -64,12 +64,12 @@ func (s *Schedule) neverFires() bool {
 // mostOfAKind keeps a list of a thousand items from getting a thousand remarks.
 const mostOfAKind = 3
 
-func longSteps(f *field, list word) (faults []*ParseError) {
+func longSteps(x *syntax, f *field, list word) (faults []*ParseError) {
 	for item := range list.items {
 		_, tail, _ := item.cut('/')
 		if step, _ := tail.number(); step > f.size && len(faults) < mostOfAKind {
 			faults = append(faults, fault(f.name, item, fmt.Sprintf(
-				"the step is past the field's %d values, so only the first matches; for a fixed period use @every", f.size)))
+				"the step is past the field's %d values, so only the first matches", f.size)+x.advise("; for a fixed period use @every")))
 		}
 	}
 	return faults

@@ -21,32 +21,49 @@ const quoteHint = "put the expression in quotes, or the shell splits it and turn
 // A command is a subcommand's flags and help.
 type command struct {
 	*flag.FlagSet
-	operands, example string
+	operands, example, footnote string
 }
 
-func newCommand(name, operands, example string) command {
+func newCommand(name, operands, example string) *command {
 	flags := flag.NewFlagSet(name, flag.ContinueOnError)
 	flags.SetOutput(io.Discard) // main prints errors
-	return command{flags, operands, example}
+	return &command{FlagSet: flags, operands: operands, example: example}
 }
 
+// A help is the text that the user asked for. It is an error, as it ends the subcommand.
+type help string
+
+func (h help) Error() string { return string(h) }
+
 // flagInError finds the name in package flag's messages, which give it one dash.
-var flagInError = regexp.MustCompile(`(provided but not defined: |needs an argument: |" for flag |" for )-([^:]*)`)
+var flagInError = regexp.MustCompile(`(needs an argument: |" for flag |" for )-([^:]*)`)
 
 // parse reads flags up to the first other argument.
-func (c command) parse(args []string) error {
+func (c *command) parse(args []string) error {
 	err := c.Parse(args)
 	if err == nil {
 		return nil
 	}
 	if errors.Is(err, flag.ErrHelp) {
-		return errors.Join(err, c.printHelp())
+		return c.help()
+	}
+	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		return c.unknownFlag(name)
 	}
 	message := err.Error()
 	if m := flagInError.FindStringSubmatch(message); m != nil {
 		message = strings.Replace(message, m[0], m[1]+dashed(m[2]), 1)
 	}
-	return fmt.Errorf("%s; see intervalok %s --help", strings.Replace(message, "flag provided but not defined:", "unknown flag", 1), c.Name())
+	return fmt.Errorf("%s; see intervalok %s --help", message, c.Name())
+}
+
+func (c *command) unknownFlag(name string) error {
+	var names []string
+	c.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
+	if meant, ok := nearest(name, names); ok {
+		return fmt.Errorf("unknown flag %s: did you mean %s?", dashed(name), dashed(meant))
+	}
+	return fmt.Errorf("unknown flag %s; see intervalok %s --help", dashed(name), c.Name())
 }
 
 func dashed(name string) string {
@@ -56,8 +73,9 @@ func dashed(name string) string {
 	return "--" + name
 }
 
-func (c command) printHelp() error {
-	fmt.Fprintf(stdout, "Usage:\n  intervalok %[1]s %[2]s\n\nExample:\n  intervalok %[1]s %[3]s\n", c.Name(), c.operands, c.example)
+func (c *command) help() help {
+	var text strings.Builder
+	fmt.Fprintf(&text, "Usage:\n  intervalok %[1]s %[2]s\n\nExample:\n  intervalok %[1]s %[3]s\n", c.Name(), c.operands, c.example)
 	table := [][]string{{"Flags:"}}
 	c.VisitAll(func(f *flag.Flag) {
 		value, usage := flag.UnquoteUsage(f)
@@ -66,24 +84,30 @@ func (c command) printHelp() error {
 		}
 		table = append(table, []string{"  " + dashed(f.Name) + " " + strings.ToUpper(value), usage})
 	})
-	return printTable(table)
+	printTable(&text, table)
+	return help(text.String() + c.footnote)
 }
 
-// parseMixed reads flags wherever they stand, and returns the other arguments.
-func (c command) parseMixed(args []string) (operands []string, err error) {
-	for err = c.parse(args); err == nil && c.NArg() > 0; err = c.parse(c.Args()[1:]) {
-		operands = append(operands, c.Arg(0))
+// parseMixed reads flags wherever they stand before any --, and returns the other arguments.
+func (c *command) parseMixed(args []string) (operands []string, err error) {
+	for {
+		if err := c.parse(args); err != nil {
+			return nil, err
+		}
+		if read := len(args) - c.NArg(); c.NArg() == 0 || read > 0 && args[read-1] == "--" {
+			return append(operands, c.Args()...), nil
+		}
+		operands, args = append(operands, c.Arg(0)), c.Args()[1:]
 	}
-	return operands, err
 }
 
-func (c command) given(name string) (found bool) {
+func (c *command) given(name string) (found bool) {
 	c.Visit(func(f *flag.Flag) { found = found || f.Name == name })
 	return found
 }
 
 // noEffect returns a warning for each of the flags that was given.
-func (c command) noEffect(why string, names ...string) (warnings []string) {
+func (c *command) noEffect(why string, names ...string) (warnings []string) {
 	for _, name := range names {
 		if c.given(name) {
 			warnings = append(warnings, dashed(name)+" has no effect "+why)
@@ -92,8 +116,24 @@ func (c command) noEffect(why string, names ...string) (warnings []string) {
 	return warnings
 }
 
+// list adds a flag that keeps every value that it is given.
+func (c *command) list(values *[]string, name, usage string) {
+	c.Func(name, usage, func(text string) error {
+		*values = append(*values, text)
+		return nil
+	})
+}
+
+// overridden returns a warning for each value of a flag but the last, which wins.
+func overridden(name string, values []string, advice string) (warnings []string) {
+	for _, value := range values[:len(values)-1] {
+		warnings = append(warnings, fmt.Sprintf("%s %q has no effect, as only the last %[1]s counts: %[3]s", dashed(name), value, advice))
+	}
+	return warnings
+}
+
 // duration adds a flag for a length of time.
-func (c command) duration(d *time.Duration, name, usage string) {
+func (c *command) duration(d *time.Duration, name, usage string) {
 	c.Func(name, usage, func(text string) (err error) {
 		if *d, err = span.Parse(text); err == nil && *d < 0 {
 			return errors.New("must not be negative")
@@ -103,7 +143,7 @@ func (c command) duration(d *time.Duration, name, usage string) {
 }
 
 // choice adds a flag that takes one of some words, the first being the default.
-func (c command) choice(name, usage string, words []string, set func(index int)) {
+func (c *command) choice(name, usage string, words []string, set func(index int)) {
 	list := english.Choice(words)
 	c.Func(name, fmt.Sprintf("%s: %s (default %s)", usage, list, words[0]), func(text string) error {
 		i := slices.Index(words, strings.ToLower(strings.TrimSpace(text)))
@@ -116,7 +156,7 @@ func (c command) choice(name, usage string, words []string, set func(index int))
 }
 
 // reference adds --from, and returns a func that reads it in a zone.
-func (c command) reference() func(*time.Location) (time.Time, error) {
+func (c *command) reference() func(*time.Location) (time.Time, error) {
 	text, now := c.String("from", "", "the reference `time`: RFC 3339, or a date with or without a time (default now)"), time.Now()
 	return func(loc *time.Location) (time.Time, error) {
 		if !c.given("from") {
@@ -131,7 +171,7 @@ func (c command) reference() func(*time.Location) (time.Time, error) {
 }
 
 // rows adds the flag for the length of a table.
-func (c command) rows(n *int, what string) {
+func (c *command) rows(n *int, what string) {
 	const most = 100_000
 	c.Func("n", fmt.Sprintf("the `number` of %s to show (default %d)", what, *n), func(text string) (err error) {
 		if *n, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || *n < 1 || *n > most {

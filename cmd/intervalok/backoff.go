@@ -14,8 +14,9 @@ import (
 	"github.com/intervalok/intervalok/jitter"
 )
 
-func delays(args []string) error {
+func delays(out *console, args []string) error {
 	c := newCommand("backoff", "POLICY [flags]", "'equal base=500ms cap=1m multiplier=1.5' -n 15")
+	c.footnote = policyHelp
 	n := 10
 	c.rows(&n, "waits")
 	seed := c.Uint64("seed", 0, "show one sequence, drawn from this `number`")
@@ -48,11 +49,11 @@ func delays(args []string) error {
 		median, p99 := runs.wait(wait)
 		table = append(table, []string{strconv.Itoa(wait + 1), between(lo, hi), between(totalLo, totalHi), span.Rough(median), span.Rough(p99), bar(lo, hi, longest)})
 	}
-	fmt.Fprintln(stdout, p)
-	err = printTable(table)
-	fmt.Fprintf(stdout, "\nAttempt 1 starts at once, so --attempts %[2]d has %[1]s.\nThe median and the 99th percentile are of the total, over %[3]d seeded runs.\n",
+	fmt.Fprintln(out.stdout, p)
+	printTable(out.stdout, table)
+	fmt.Fprintf(out.stdout, "\nAttempt 1 starts at once, so --attempts %[2]d has %[1]s.\nThe median and the 99th percentile are of the total, over %[3]d seeded runs.\n",
 		english.Quantity(n, "wait"), n+1, len(runs.totals))
-	return err
+	return nil
 }
 
 // A sample is many runs along a policy's curve, side by side.

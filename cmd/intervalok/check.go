@@ -5,41 +5,45 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/schedulefile"
 )
-
-// A finding is what check has to say of one input, and the shape of its JSON.
-type finding struct {
-	Input        string            `json:"input"`
-	Line         int               `json:"line,omitempty"`
-	OK           bool              `json:"ok"`
-	Error        string            `json:"error,omitempty"`
-	Description  string            `json:"description,omitempty"`
-	Zone         string            `json:"zone,omitempty"`
-	Warnings     []string          `json:"warnings"`
-	Notes        []string          `json:"notes"`
-	ClockChanges []clockchange.Day `json:"clock_changes"`
-}
 
 // A checker goes through the inputs.
 type checker struct {
+	out            *console
 	flags          *sourceFlags
 	from           func(*time.Location) (time.Time, error)
 	strict, asJSON bool
 
-	findings                 []finding // kept for JSON only
-	total, doubtful, refused int
+	findings []finding // kept for JSON only
+	// given counts the expressions and specs that the user gave directly.
+	given, inFiles tally
+	finder         *schedulefile.Finder // nil unless a file or folder was named
 }
 
-func checkSchedules(args []string) error {
-	c := newCommand("check", "[EXPR...] [flags]", "'30 2 * * *' --tz Europe/Berlin --dialect kubernetes --from 2026-01-01")
-	k := checker{flags: c.sourceFlags(specOperand), from: c.reference()}
+type tally struct {
+	schedules, doubtful, refused int
+	levels                       map[string]int
+}
+
+const checkHelp = `
+A PATH is a file, or a folder to search for crontabs, Kubernetes CronJobs, GitHub Actions
+workflows and specs. With no argument, expressions are read from standard input.
+The exit code is 1 for a warning, and 2 for an error.
+`
+
+func checkSchedules(out *console, args []string) error {
+	c := newCommand("check", "[EXPR|PATH...] [flags]", "'30 2 * * *' --tz Europe/Berlin --dialect kubernetes --from 2026-01-01")
+	c.footnote = checkHelp
+	k := checker{out: out, flags: c.sourceFlags(specOperand + "; may be repeated"), from: c.reference(), findings: []finding{}}
 	c.BoolVar(&k.strict, "strict", false, "exit with 1 on a note too")
 	c.BoolVar(&k.asJSON, "json", false, "print JSON")
 	operands, err := c.parseMixed(args)
@@ -51,18 +55,11 @@ func checkSchedules(args []string) error {
 	case c.given("spec") && len(operands) > 0:
 		err = errSpecAndExpression
 	case c.given("spec"):
-		s, err := k.flags.fromSpec()
-		for _, w := range s.idleFlags {
-			warn(w)
-		}
-		k.add(finding{Input: k.flags.specPath}, s, err)
+		k.addSpecs()
 	case len(operands) == 0 || slices.Equal(operands, []string{"-"}):
 		err = k.addLines(os.Stdin)
 	default:
-		for _, text := range operands {
-			s, err := k.flags.fromText(text)
-			k.add(finding{Input: text}, s, err)
-		}
+		k.addOperands(operands)
 	}
 	if err != nil {
 		return err
@@ -70,91 +67,182 @@ func checkSchedules(args []string) error {
 	return k.finish(len(operands) >= 5)
 }
 
-var plainLines = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "")
+func (k *checker) addSpecs() {
+	for i, path := range k.flags.specPaths {
+		s, err := k.flags.fromSpec(path)
+		if i == 0 {
+			k.out.warn(s.idleFlags...)
+		}
+		k.addGiven(newFinding(path), s, err, false)
+	}
+}
 
-// addLines checks each line that is neither blank nor a comment.
 func (k *checker) addLines(in io.Reader) error {
 	data, err := io.ReadAll(in)
 	if err != nil {
 		return err
 	}
-	for i, line := range strings.Split(plainLines.Replace(string(data)), "\n") {
-		if text := strings.TrimSpace(line); text != "" && text[0] != '#' {
-			s, err := k.flags.fromText(text)
-			k.add(finding{Input: text, Line: i + 1}, s, err)
-		}
+	for _, input := range splitInputs(data) {
+		f := newFinding(strings.Join(input.text, "\n"))
+		f.Line = input.line
+		s, err := k.flags.fromText(f.Input)
+		k.addGiven(f, s, err, input.accepted)
 	}
-	if k.total == 0 {
-		return errors.New("nothing to check: give expressions as arguments, or one a line on standard input")
+	if k.given.schedules == 0 {
+		return errors.New("nothing to check: give expressions, files or folders as arguments, or one expression a line on standard input")
 	}
 	return nil
 }
 
-func (k *checker) add(f finding, s source, err error) {
-	loc := cmp.Or(s.zone, time.Local)
-	var from time.Time
-	if err == nil {
-		from, err = k.from(cmp.Or(k.flags.reading.Zone, loc))
-	}
-	f.Warnings, f.Notes, f.ClockChanges = []string{}, []string{}, []clockchange.Day{}
-	if k.total++; err != nil {
-		f.Error = err.Error()
-		k.refused++
-	} else {
-		f.Description, f.Zone = s.description, loc.String()
-		f.Warnings, f.Notes = append(f.Warnings, s.warnings...), append(f.Notes, s.notes()...)
-		f.ClockChanges = append(f.ClockChanges, clockchange.Year(s.series, from.In(loc))...)
-		f.OK = len(f.Warnings) == 0 && !slices.ContainsFunc(f.ClockChanges, clockchange.Day.Harmful) && (!k.strict || len(f.Notes) == 0)
-		if !f.OK {
-			k.doubtful++
+var pathLike = regexp.MustCompile(`^[^\s@*=(]*[./\\][^\s*=(]*$`)
+
+func (k *checker) addOperands(operands []string) {
+	for _, text := range operands {
+		_, missing := os.Stat(text)
+		if missing == nil {
+			k.addPath(text)
+			continue
 		}
+		s, err := k.flags.fromText(text)
+		if err != nil && pathLike.MatchString(text) {
+			err = missing
+		}
+		k.addGiven(newFinding(text), s, err, false)
 	}
-	if k.asJSON {
-		k.findings = append(k.findings, f)
-	} else {
-		f.print(k.total == 1)
+	if k.given.schedules == 0 {
+		k.out.warn(k.flags.noEffect("on files, which are read as their own systems read them", "dialect", "hash-key")...)
 	}
 }
 
-func (f finding) print(first bool) {
-	if !first {
-		fmt.Fprintln(stdout)
+func (k *checker) addGiven(f finding, s source, err error, accepted bool) {
+	if err == nil {
+		err = k.examine(&f, s)
 	}
-	if f.Line > 0 {
-		fmt.Fprintf(stdout, "line %d: ", f.Line)
+	if err != nil {
+		f.refuse(err)
 	}
-	fmt.Fprintln(stdout, escape(fmt.Sprintf("%.200s", strings.Join(strings.Fields(f.Input), " "))))
-	indented := func(label string, texts ...string) {
-		for _, text := range texts {
-			fmt.Fprintln(stdout, "  "+label+escape(text))
-		}
-	}
-	if f.Error != "" {
-		indented("error: ", f.Error)
+	f.accept(func(string) bool { return accepted })
+	k.given.schedules++
+	remarks := k.record(&f, &k.given)
+	if k.asJSON {
 		return
 	}
-	indented("", f.Description)
-	indented("warning: ", f.Warnings...)
-	indented("note: ", f.Notes...)
-	for _, c := range f.ClockChanges {
-		indented(string(c.Effect())+": ", c.String())
+	if k.given.schedules > 1 {
+		fmt.Fprintln(k.out.stdout)
 	}
+	f.printBlock(k.out.stdout, remarks)
+}
+
+func (k *checker) addPath(path string) {
+	if k.finder == nil {
+		k.finder = &schedulefile.Finder{Zone: cmp.Or(k.flags.reading.Zone, time.UTC), Found: k.addEntry}
+	}
+	k.finder.Search(path)
+}
+
+func (k *checker) addEntry(e schedulefile.Entry) {
+	f, err := newFinding(e.Text), e.Err
+	f.File, f.Line = e.Path, e.Line
+	switch {
+	case err != nil:
+	case e.Cron != nil:
+		err = k.examine(&f, expressionSource(e.Cron, e.Text))
+	case e.Spec != nil:
+		err = k.examine(&f, specSource(e.Spec))
+	}
+	if err != nil {
+		f.refuse(err)
+	}
+	f.Warnings, f.Notes = append(f.Warnings, e.Warnings...), append(f.Notes, e.Notes...)
+	f.accept(e.Accepts)
+	if e.IsSchedule {
+		k.inFiles.schedules++
+	}
+	if remarks := k.record(&f, &k.inFiles); !k.asJSON {
+		printLines(k.out.stdout, e, remarks)
+	}
+}
+
+// examine settles the zone and the reference, and has the finding look at the schedule.
+func (k *checker) examine(f *finding, s source) error {
+	if s.zone == nil && strings.HasPrefix(s.text, "DIALECT=eventbridge ") {
+		s.zone = time.UTC // as on AWS
+	}
+	loc, err := firstZone(s.zone)
+	if err != nil {
+		return err
+	}
+	from, err := k.from(cmp.Or(k.flags.reading.Zone, loc))
+	if err == nil {
+		f.examine(s, from.In(loc))
+	}
+	return err
+}
+
+// record gives the verdict on a finding, and counts it.
+func (k *checker) record(f *finding, t *tally) []remark {
+	remarks := f.remarks(k.strict)
+	f.OK = !slices.ContainsFunc(remarks, func(r remark) bool { return r.fails })
+	switch {
+	case f.Error != "":
+		t.refused++
+	case !f.OK:
+		t.doubtful++
+	}
+	if t.levels == nil {
+		t.levels = map[string]int{}
+	}
+	for _, r := range remarks {
+		t.levels[r.level]++
+	}
+	if k.asJSON {
+		k.findings = append(k.findings, *f)
+	}
+	return remarks
 }
 
 func (k *checker) finish(mayBeSplit bool) error {
 	if k.asJSON {
-		if err := jsonOut().Encode(k.findings); err != nil {
+		if err := k.out.jsonOut().Encode(k.findings); err != nil {
 			return err
 		}
 	}
-	inputs := english.Quantity(k.total, "input")
 	switch {
-	case k.refused == k.total && mayBeSplit:
+	case k.finder == nil:
+	case !k.asJSON:
+		fmt.Fprintln(k.out.stdout, k.countOfFiles())
+	case k.finder.PassedOver+k.inFiles.refused+k.inFiles.doubtful > 0:
+		k.out.say(slog.LevelInfo, k.countOfFiles())
+	}
+	inputs := english.Quantity(k.given.schedules, "input")
+	switch {
+	case k.given.refused > 0 && k.given.refused == k.given.schedules && mayBeSplit:
 		return fmt.Errorf("none of the %s could be read: %s", inputs, quoteHint)
-	case k.refused > 0:
-		return fmt.Errorf("%d of %s could not be read", k.refused, inputs)
-	case k.doubtful > 0:
-		return &exitError{1, fmt.Errorf("%d of %s to look at", k.doubtful, inputs)}
+	case k.given.refused > 0:
+		return fmt.Errorf("%d of %s could not be read", k.given.refused, inputs)
+	case k.inFiles.refused > 0:
+		return &exitError{code: exitBadInput}
+	case k.given.doubtful > 0:
+		return &exitError{code: 1, err: fmt.Errorf("%d of %s to look at", k.given.doubtful, inputs)}
+	case k.inFiles.doubtful > 0:
+		return &exitError{code: 1}
 	}
 	return nil
+}
+
+func (k *checker) countOfFiles() string {
+	text := fmt.Sprintf("checked %s in %s", english.Quantity(k.inFiles.schedules, "schedule"), english.Quantity(k.finder.Files, "file"))
+	var counts []string
+	for _, level := range []string{"error", "warning", "note"} {
+		if n := k.inFiles.levels[level]; n > 0 {
+			counts = append(counts, english.Quantity(n, level))
+		}
+	}
+	if counts != nil {
+		text += ", and found " + english.List(counts)
+	}
+	if n := k.finder.PassedOver; n > 0 {
+		text += fmt.Sprintf("; passed over %s (templates, files that don't parse, or over %d MiB)", english.Quantity(n, "file"), schedulefile.MaxSize>>20)
+	}
+	return text
 }

@@ -14,7 +14,18 @@ func TestCheck(t *testing.T) {
 		code              int
 	}{
 		{"30 2 * * *|--dialect|kubernetes", "", `^30 2 \* \* \*\n  At 02:30 every day \(Europe/Berlin\)\n` +
-			"  skipped: 2026-03-29 02:30, as the clocks go forward on 29 March\n  doubled: 2026-10-25 02:30, as the clocks go back on 25 October\n", 1},
+			`  skipped: 2026-03-29 02:30, as the clocks go forward on 29 March \(fails the check\)\n  doubled: 2026-10-25 02:30, as the clocks go back on 25 October \(fails the check\)\n`, 1},
+		{"0 */2 * * *|0 0/2 * * *|0 0-23/2 * * *|0 2/6 * * *|*/20 0-5 * * *|0,20,40 0-5 * * *|--dialect|kubernetes", "", `(?s)^(.*skipped: [^(]*){6}$`, 0},
+		{"*/30 2 * * *|0,30 2 * * *|0 2,14 * * *|--dialect|kubernetes", "", "3 of 3 inputs to look at", 1},
+		{"FREQ=MINUTELY;BYMINUTE=0,30", "", "skipped: 2026-10-25 02:00 and 02:30, as the clocks go back on 25 October\n", 0},
+		{"cron(0 2 * * ? 2024)|--dialect|eventbridge", "", "warning: the schedule never fires again: its last run was on .*31 December 2024", 1},
+		{"0 0 30 2 *", "", `^.*\n.*\n  warning: the schedule never fires: .*\n  note.*\nintervalok`, 1},
+		{"H * * * *", "", "--hash-key", 2},
+		{"--|@daily|--strict", "", `--strict\n  error: `, 2},
+		{"./missing.yaml", "", "error: .*missing.yaml", 2},
+		{"", "@daily # nightly\n0 9 * * 6#1\t# first Saturday\n# intervalok:ignore\n0 0 13 * 5", `^line 1: @daily\n.*\n\nline 2: 0 9 \* \* 6#1\n.*\n  note: .*every Saturday\n\nline 4.*\n.*\n$`, 0},
+		{"", "DTSTART:20260105T090000\r\nRRULE:FREQ=WEEKLY;INTERVAL=2\r\nEXDATE:20260119T090000\r\n\r\nRRULE:FREQ=DAILY;BYHOUR=9", `^line 1: DTSTART.*EXDATE.*\n.*2 weeks.*\n\nline 5: `, 0},
+		{"--spec|-", `{"at":["61 * * * *"],"zone":"Mars"}`, `  error: .*zone.*\n  error: .*at\[0\]`, 2},
 		{"0,30 2 * * *", "", `moved: 2026-03-29 02:00 and 02:30 to 03:00 CEST.*\n$`, 0},
 		{"FREQ=DAILY;BYHOUR=2;BYMINUTE=30", "", `moved: 2026-03-29 02:30 to 03:30 CEST.*\n$`, 0},
 		{"FREQ=DAILY;BYHOUR=2;UNTIL=20260328|FREQ=DAILY;BYHOUR=2 EXDATE:20260329|30 2 * * 1-6", "", `^(.*\n  At.*\n\n?){3}$`, 0},

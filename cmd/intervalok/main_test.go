@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"regexp"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -80,6 +81,7 @@ func TestOutput(t *testing.T) {
 		"backoff|--seed|0|-n|1|equal base=1s":     `\n2( +\d+ms){4} +#+\n\n`,
 		"--help":                                  `Examples:`,
 		"run|--help":                              `(?s)Example:.*\n  --attempts NUMBER +the number .*default 10.*\n  --state FILE `,
+		"help|RUN":                                `(?s)^Usage:\n  intervalok run .*1m,5m,30m`,
 		"--version":                               `^intervalok \S+\n$`,
 	} {
 		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 0 || errs != "" || !regexp.MustCompile(want).MatchString(out) {
@@ -126,10 +128,41 @@ func TestBadInput(t *testing.T) {
 		"next|0 9 * * * \x1b[2J\nrm":                            `\x1b[2J\nrm looks like`,
 		"next|@daily|--\x1b[2J":                                 `--\x1b[2J`,
 		"run|--cron|FREQ=DAILY;INTERVAL=2|--|true":              "DTSTART",
-		"later": "unknown command",
+		"run|--atempts|3|--|true":                               "unknown flag --atempts: did you mean --attempts?",
+		"run|--retry_on|3|--|true":                              "did you mean --retry-on?",
+		"run|--max-attempts|3|--|true":                          "--max-attempts",
+		"next|@daily|--jsno":                                    "did you mean --json?",
+		"run|--cron|@reboot|--|true":                            "--now",
+		"run|--retry-on|0|--|true":                              "1 to",
+		"next|FREQ=DAILY;BYHOUR=24":                             "\n  FREQ=DAILY;BYHOUR=24\n      ",
+		"later":                                                 "unknown command",
 	} {
 		if out, errs, code := finish(t, program(t, "", strings.Split(args, "|")...)); code != 2 || out != "" || !strings.Contains(errs, want) {
 			t.Errorf("%s: exit %d\n%s%s", args, code, out, errs)
+		}
+	}
+}
+
+func TestTheMachinesZoneMustLoadWhereItIsUsed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("TZ means nothing here")
+	}
+	for _, tt := range []struct {
+		zones, commands []string
+		code            int
+	}{
+		{[]string{"Europe/Berln", "JST-9", ":Mars", "/no/such/file", "UTC+1"}, []string{"next @daily", "prev @daily", "check @daily", "run --cron @daily -- true", "next @daily --tz local"}, 2},
+		{[]string{"Europe/Berln"}, []string{"next @daily --tz UTC", "run -- true", "backoff 1s", "check .", "check --dialect eventbridge rate(1\u00a0hour)"}, 0},
+		{[]string{"", "UTC", "UTC0", "GMT0", "<+00>0", ":/etc/localtime", ":Asia/Tokyo", "Etc/UTC"}, []string{"next @daily"}, 0},
+	} {
+		for _, zone := range tt.zones {
+			for _, args := range tt.commands {
+				cmd := program(t, t.TempDir(), strings.Split(args, " ")...)
+				cmd.Env = append(cmd.Env, "TZ="+zone)
+				if out, errs, code := finish(t, cmd); code != tt.code || strings.Contains(out+errs, "TZ="+zone+",") != (code == 2) {
+					t.Errorf("TZ=%s %s: exit %d\n%s%s", zone, args, code, out, errs)
+				}
+			}
 		}
 	}
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/clockchange"
+	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -25,7 +27,7 @@ type row struct {
 	Note string    `json:"note,omitempty"`
 }
 
-func occurrences(name string, args []string) error {
+func occurrences(out *console, name string, args []string) error {
 	c := newCommand(name, "EXPR [flags]", "'30 2 * * *' --tz Europe/Berlin --from 2026-03-28 -n 3")
 	flags := c.sourceFlags(specOperand)
 	n := 5
@@ -41,7 +43,7 @@ func occurrences(name string, args []string) error {
 	case c.given("spec") && len(operands) > 0:
 		return errSpecAndExpression
 	case c.given("spec"):
-		s, err = flags.fromSpec()
+		s, err = flags.fromLastSpec()
 	case len(operands) == 0:
 		return fmt.Errorf("no expression: try intervalok %s '0 9 * * MON-FRI'", name)
 	case len(operands) > 1:
@@ -52,56 +54,79 @@ func occurrences(name string, args []string) error {
 	if err != nil {
 		return err
 	}
-	loc := cmp.Or(flags.reading.Zone, s.zone, time.Local)
+	loc, err := firstZone(flags.reading.Zone, s.zone)
+	if err != nil {
+		return err
+	}
 	ref, err := from(loc)
 	if err != nil {
 		return err
 	}
 
-	for _, w := range s.idleFlags {
-		warn(w)
-	}
+	out.warn(s.idleFlags...)
 	r := report{s.text, s.description, loc.String(), append([]string{}, s.warnings...), []row{}}
-	walk, last := intervalok.Forward, ref
+	dir := seek.Forward
 	if name == "prev" {
-		walk = intervalok.Backward
+		dir = seek.Backward
 	}
-	for t := range walk(s.series, ref) {
-		if len(r.Occurrences) == n || t.Year() < 0 || t.Year() > 9999 {
-			break
-		}
-		r.Occurrences, last = append(r.Occurrences, row{t, clockchange.Note(s.series, cmp.Or(s.zone, loc), last, t)}), t
-	}
+	ended := r.walk(s, ref, dir, n)
 	if *asJSON {
-		return r.printJSON()
+		return r.printJSON(out)
 	}
-	return r.print(ref, n)
+	r.print(out.stdout, ref, ended)
+	return nil
 }
 
-func (r report) printJSON() error {
+const asFar = ", which is as far as the search got"
+
+// walk adds up to n occurrences, and reports whether the schedule has no more. If a
+// search gives up, it adds a warning that says where.
+func (r *report) walk(s source, ref time.Time, dir seek.Direction, n int) (ended bool) {
+	searcher, loc := seek.Of(s.series), ref.Location()
+	for last := ref; len(r.Occurrences) < n; {
+		a := seek.Find(searcher, seek.Beyond(last, dir))
+		if a.At.Ended() {
+			return true
+		}
+		t := a.At.In(loc)
+		if t.Year() < 0 || t.Year() > 9999 {
+			return true
+		}
+		if !a.Found {
+			r.Warnings = append(r.Warnings, "there is no further occurrence up to "+english.DateTime(t)+asFar)
+			return false
+		}
+		r.Occurrences = append(r.Occurrences, row{t, clockchange.Note(s.series, cmp.Or(s.zone, loc), last, t)})
+		last = t
+	}
+	return false
+}
+
+func (r report) printJSON(out *console) error {
 	for i, o := range r.Occurrences {
 		if _, offset := o.Time.Zone(); offset%60 != 0 {
 			r.Occurrences[i].Time = o.Time.UTC() // RFC 3339 has no seconds in an offset
 		}
 	}
-	return jsonOut().Encode(r)
+	return out.jsonOut().Encode(r)
 }
 
-func (r report) print(ref time.Time, wanted int) error {
-	fmt.Fprintln(stdout, escape(r.Description))
+func (r report) print(out io.Writer, ref time.Time, ended bool) {
+	fmt.Fprintln(out, escape(r.Description))
 	for _, w := range r.Warnings {
-		fmt.Fprintln(stdout, "warning:", escape(w))
+		fmt.Fprintln(out, "warning:", escape(w))
 	}
 	var table [][]string
 	for _, o := range r.Occurrences {
 		table = append(table, []string{o.Time.Format("Mon 2006-01-02 15:04:05.999999999 MST"), relative(ref, o.Time), o.Note})
 	}
-	if len(table) == 0 {
+	switch {
+	case ended && len(table) == 0:
 		table = append(table, []string{"no occurrences"})
-	} else if len(table) < wanted {
+	case ended:
 		table = append(table, []string{"no more"})
 	}
-	return printTable(table)
+	printTable(out, table)
 }
 
 // relative returns "in 3h12m" or "2d4h ago". It counts in seconds, as the

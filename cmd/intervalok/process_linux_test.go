@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,14 +15,17 @@ import (
 )
 
 // onTerminal starts the command on a terminal of its own. expect reads the
-// screen up to a line with some text, and wait returns the rest and the exit code.
-func onTerminal(t *testing.T, args ...string) (keyboard io.Writer, expect func(string), wait func() (string, int)) {
+// screen up to a line with some text, and wait returns the rest and how it ended.
+func onTerminal(t *testing.T, args ...string) (keyboard io.Writer, expect func(string), wait func() (string, string)) {
+	return startOnTerminal(t, program(t, t.TempDir(), args...))
+}
+
+func startOnTerminal(t *testing.T, cmd *exec.Cmd) (keyboard io.Writer, expect func(string), wait func() (string, string)) {
 	master := must(os.OpenFile("/dev/ptmx", os.O_RDWR|syscall.O_NOCTTY, 0))
 	t.Cleanup(func() { master.Close() })
 	check(t, unix.IoctlSetPointerInt(int(master.Fd()), unix.TIOCSPTLCK, 0))
 	terminal := must(os.OpenFile(fmt.Sprint("/dev/pts/", must(unix.IoctlGetUint32(int(master.Fd()), unix.TIOCGPTN))), os.O_RDWR|syscall.O_NOCTTY, 0))
 	defer terminal.Close()
-	cmd := program(t, t.TempDir(), args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal, terminal, terminal
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	check(t, cmd.Start())
@@ -30,10 +35,9 @@ func onTerminal(t *testing.T, args ...string) (keyboard io.Writer, expect func(s
 			line = must(screen.ReadString('\n'))
 		}
 	}
-	return master, expect, func() (string, int) {
+	return master, expect, func() (string, string) {
 		rest, _ := io.ReadAll(screen) // the end of a terminal is an error
-		_ = cmd.Wait()
-		return string(rest), cmd.ProcessState.ExitCode()
+		return string(rest), ending(cmd)
 	}
 }
 
@@ -44,8 +48,8 @@ func TestTheCommandCanReadTheTerminal(t *testing.T) {
 	expect("got two")
 	expect("1\tthree") // cat has started: a shell can lose a signal on its way there
 	fmt.Fprint(keyboard, "\x03")
-	if rest, code := wait(); code != 130 || strings.Contains(rest, "retry") {
-		t.Errorf("exit %d\n%s", code, rest)
+	if rest, code := wait(); code != "signal: interrupt" || strings.Contains(rest, "retry") {
+		t.Errorf("%s\n%s", code, rest)
 	}
 }
 
@@ -53,8 +57,44 @@ func TestCtrlCReachesTheCommandOnce(t *testing.T) {
 	keyboard, expect, wait := onTerminal(t, "run", "--", "sh", "-c", `trap 'echo caught; n=20' INT; n=-1; echo ready; while [ $((n-=1)) != 0 ]; do sleep 0.01; done; exit 3`)
 	expect("ready")
 	fmt.Fprint(keyboard, "\x03")
-	if rest, code := wait(); code != 3 || strings.Count(rest, "caught") != 1 || strings.Contains(rest, "retry") {
-		t.Errorf("exit %d\n%s", code, rest)
+	if rest, code := wait(); code != "exit status 3" || strings.Count(rest, "caught") != 1 || strings.Contains(rest, "retry") {
+		t.Errorf("%s\n%s", code, rest)
+	}
+}
+
+// inBash has bash run a script in which "$0" is the command.
+func inBash(t *testing.T, script string, flags ...string) *exec.Cmd {
+	cmd := program(t, t.TempDir())
+	cmd.Args = slices.Concat([]string{"bash"}, flags, []string{"-c", script, cmd.Path})
+	cmd.Path = must(exec.LookPath("bash"))
+	return cmd
+}
+
+func TestCtrlCEndsTheCallingScript(t *testing.T) {
+	for command, ready := range map[string]string{
+		`sh -c 'echo ready; exec sleep 30'`: "ready",
+		`cat -n`:                            "1\ttyped", // which has been lent the terminal
+		`false`:                             "retry in",
+	} {
+		keyboard, expect, wait := startOnTerminal(t, inBash(t, `"$0" run --retry 30s -- `+command+`; echo next`))
+		fmt.Fprintln(keyboard, "typed")
+		expect(ready)
+		fmt.Fprint(keyboard, "\x03")
+		if rest, how := wait(); strings.Contains(rest, "next") || how != "signal: interrupt" {
+			t.Errorf("%s: %s\n%s", command, how, rest)
+		}
+	}
+}
+
+func TestATimeoutFiresInAnOrphanedGroup(t *testing.T) {
+	// The outer subshell ends at once. That leaves the inner one and the command in a
+	// background group that no shell knows of.
+	_, expect, wait := startOnTerminal(t, inBash(t, `mkfifo go done
+		( (read < go; "$0" run --attempts 1 --timeout 300ms -- cat < /dev/tty; echo "code $?" > done) & )
+		echo > go; timeout 20 cat done`, "-m"))
+	expect("wants a terminal")
+	if rest, _ := wait(); !strings.Contains(rest, "code 124") {
+		t.Error(rest)
 	}
 }
 

@@ -32,7 +32,11 @@ func TestAStopLeavesNoOrphan(t *testing.T) {
 			if last := line(); !strings.Contains(last, "stopped by signal: "+sig.String()) {
 				t.Errorf("it said %q", last)
 			}
-			if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 128+int(sig) {
+			want := "exit status " + strconv.Itoa(128+int(sig))
+			if sig == syscall.SIGINT {
+				want = "signal: interrupt"
+			}
+			if ending(cmd) != want {
 				t.Error(cmd.ProcessState)
 			}
 			expectGone(t, grandchild)
@@ -84,6 +88,8 @@ func TestAScriptThatCannotRunEndsTheSchedule(t *testing.T) {
 		code         int
 	}{
 		{"echo hello\n", "#!/bin/sh", 126},
+		{"#!sh\n", "full path", 127},
+		{"#!/no/such/env sh\n", "/no/such/env", 127},
 		{"#!/no/such/shell\n", "/no/such/shell", 127},
 		{"#!/usr/bin/env nosuchshell\n", "nosuchshell", 127},
 		{"#!/bin/sh\r\necho hello\r\n", "line ends", 127},
@@ -117,7 +123,7 @@ func TestAFlagWithNoEffectGetsAWarning(t *testing.T) {
 		"--tz|UTC":                   "--tz has no effect without --cron",
 		"--max-lateness|1ns":         "--max-lateness has no effect",
 		"--catch-up|All":             "--catch-up has no effect",
-		"--kill-after|1s":            "--kill-after has no effect without --timeout",
+		"--now":                      "--now has no effect without --cron",
 		"--attempts|1|--stop-on|3-4": "--stop-on has no effect with --attempts 1",
 	} {
 		if out, errs, code := finish(t, program(t, "", strings.Split("run|"+args+"|--|echo|ran", "|")...)); code != 0 || out != "ran\n" || !strings.Contains(errs, want) {

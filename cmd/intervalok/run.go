@@ -5,70 +5,258 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/errwrap"
+	"github.com/intervalok/intervalok/internal/child"
+	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/statefile"
+	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
 
-func run(args []string) error {
+// A runner joins a plan, which says when to make an attempt, to a supervisor, which
+// makes it. Without a schedule, the plan has one slot that has already begun.
+type runner struct {
+	*job
+	runLog
+	supervisor *child.Supervisor
+	file       *statefile.File // nil without --state
+
+	undelivered error          // why buffered output was lost
+	state       schedule.State // as last saved
+	last        *child.Exit    // nil until an attempt has ended
+	// interrupt ends the current Plan.Run, for a fault or because a retry would come too late.
+	interrupt context.CancelCauseFunc
+
+	// The deadline of a run counts from when this process takes up its slot.
+	slot, takenUp time.Time
+}
+
+func run(out *console, args []string) error {
 	j, err := parseJob(args)
+	out.logStyle = j.logStyle
 	if err != nil {
 		return err
 	}
-	if err := checkCommand(j.child.argv[0]); err != nil {
-		return err
+	if err := child.Check(j.command.Argv[0]); err != nil {
+		return cannotRun(err)
 	}
-	opts := []schedule.Option{schedule.WithNotify(j.log)}
-	var state schedule.State
+	r := &runner{job: j, runLog: runLog{console: out, job: j}}
 	if j.stateFile != "" {
-		file, err := openStateFile(j.stateFile)
+		r.file, err = statefile.Open(j.stateFile)
+		if errors.Is(err, statefile.ErrNotRegular) {
+			return err
+		}
+		if err != nil {
+			return &exitError{code: 1, err: err}
+		}
+		defer r.file.Close()
+		if r.state, err = r.file.Load(); err != nil {
+			return err
+		}
+	}
+
+	j.command.Stdin, j.command.Stdout, j.command.Stderr = os.Stdin, os.Stdout, out.stderr
+	j.command.Complain = func(message string) { out.say(slog.LevelError, message) }
+	var ctx context.Context
+	r.supervisor, ctx = child.Supervise(j.command)
+	out.warn(j.warnings...)
+	err = r.follow(ctx, r.begin(time.Now()))
+	return r.end(ctx, err)
+}
+
+// begin makes the loaded state ready, and returns the plan to follow from it.
+func (r *runner) begin(now time.Time) schedule.Plan {
+	plan := r.plan
+	if r.once() {
+		plan.Series = intervalok.At()
+		if !r.state.Running && r.state.Retry.Attempt == 0 {
+			r.state = schedule.State{Slot: now, Running: true, Succeeded: r.state.Succeeded, GaveUp: r.state.GaveUp}
+		}
+	}
+	if r.state.Slot.After(now) {
+		r.warn(fmt.Sprintf("the last slot in %s, %s, is in the future, and no earlier one will run: if the clock is right, remove the file",
+			r.stateFile, r.state.Slot.Format(time.RFC3339)))
+	}
+	if r.runNow && !r.once() {
+		r.state = plan.Trigger(r.state, now)
+	}
+	r.slot, r.takenUp = r.state.Slot, now
+	return plan
+}
+
+// errDeadline is why a slot gives up under --deadline.
+var errDeadline = errors.New("no time left before the deadline")
+
+// A lateRetry is a failure whose retry would come after the deadline.
+type lateRetry struct{ failure error }
+
+func (lateRetry) Error() string { return errDeadline.Error() }
+
+// follow runs the plan. A plan knows of no deadline, and draws each delay itself. So
+// when one proves too long, follow stops the plan, records that failure again as a
+// permanent one, and goes on from there.
+func (r *runner) follow(ctx context.Context, plan schedule.Plan) error {
+	for {
+		var inner context.Context
+		inner, r.interrupt = context.WithCancelCause(ctx)
+		if s := r.state; s.Retry.Attempt > 0 && !s.Running && r.tooLate(s.Retry.RetryAt()) {
+			r.interrupt(lateRetry{errors.New("the stored retry is too far off")})
+		}
+		err := plan.Run(inner, r.attempt, schedule.WithState(r.state), schedule.WithSave(r.save), schedule.WithNotify(r.notify))
+		cause := context.Cause(inner)
+		r.interrupt(nil)
+		if fault, ok := errors.AsType[*exitError](cause); ok {
+			return fault
+		}
+		late, ok := errors.AsType[lateRetry](cause)
+		if !ok || !errors.Is(err, context.Canceled) {
+			return err
+		}
+		r.state.Retry.Attempt--
+		state, event := plan.Record(r.state, retry.Permanent(late.failure), time.Now())
+		err = r.save(state)
+		r.report(blameDeadline(event))
 		if err != nil {
 			return err
 		}
-		defer file.close()
-		if state, err = file.load(); err != nil {
-			return err
-		}
-		opts = append(opts, schedule.WithSave(file.save))
 	}
-
-	plan := j.plan
-	if j.once() {
-		// A single run is a slot that has begun, in a series with no more.
-		plan.Series = intervalok.At()
-		if !state.Running && state.Retry.Attempt == 0 {
-			state = schedule.State{Slot: time.Now(), Running: true}
-		}
-	}
-	if state.Slot.After(time.Now()) {
-		j.warnings = append(j.warnings, fmt.Sprintf("the last slot in %s, %s, is in the future, and no earlier one will run: if the clock is right, remove the file",
-			j.stateFile, state.Slot.Format(time.RFC3339)))
-	}
-
-	ctx := j.child.supervise()
-	for _, w := range j.warnings {
-		warn(w)
-	}
-	err = plan.Run(ctx, j.child.run, append(opts, schedule.WithState(state))...)
-	if exit, ok := errors.AsType[*exitError](context.Cause(ctx)); ok {
-		return exit
-	}
-	if j.once() && errors.Is(err, intervalok.ErrNoNext) || errors.Is(err, context.Canceled) {
-		return &exitError{code: j.child.exitCode(ctx, j.once())}
-	}
-	return &exitError{1, err}
 }
 
-func (j *job) log(e schedule.Event) {
-	level := map[schedule.EventKind]slog.Level{schedule.Retrying: slog.LevelWarn, schedule.Missed: slog.LevelWarn, schedule.GaveUp: slog.LevelError}[e.Kind]
-	switch {
-	case !j.once() || jsonLog != nil:
-		say(level, e.String(), e.LogValue().Group()...)
-	case e.Kind == schedule.Retrying:
-		say(level, (&errwrap.Error{Err: e.Err, Attempt: e.Attempt, Interval: max(time.Until(e.RetryAt), 0)}).Error())
-	case e.Kind == schedule.GaveUp:
-		say(level, e.Err.Error())
+func (r *runner) tooLate(t time.Time) bool { return r.deadline > 0 && t.Sub(r.takenUp) >= r.deadline }
+
+func blameDeadline(e schedule.Event) schedule.Event {
+	if stopped, ok := errors.AsType[*retry.Error](e.Err); ok {
+		stopped.Cause = errDeadline
 	}
+	return e
+}
+
+func (r *runner) save(s schedule.State) error {
+	r.state = s
+	if r.file != nil {
+		if err := r.file.Save(s); err != nil {
+			return err
+		}
+	}
+	r.logStart(s)
+	return nil
+}
+
+func (r *runner) notify(e schedule.Event) {
+	switch {
+	case e.Kind == schedule.Retrying && r.tooLate(e.RetryAt):
+		r.interrupt(lateRetry{e.Err})
+	case e.Kind == schedule.GaveUp && r.last != nil && r.last.TimedOut && r.tooLate(time.Now()):
+		r.report(blameDeadline(e))
+	default:
+		r.report(e)
+	}
+}
+
+// report passes on an attempt's output, now that it is known whether it was the
+// last, and logs the event.
+func (r *runner) report(e schedule.Event) {
+	if err := r.supervisor.Deliver(e.Kind != schedule.Retrying); err != nil {
+		r.undelivered = err
+		r.interrupt(&exitError{code: 1, err: err})
+	}
+	r.logEvent(e)
+	if e.Kind == schedule.Retrying && r.supervisor.LosesInput() {
+		r.logLostInput()
+	}
+}
+
+// attempt runs the command once, and tells the plan what to make of the result.
+func (r *runner) attempt(ctx context.Context, slot time.Time) error {
+	if !slot.Equal(r.slot) {
+		r.slot, r.takenUp = slot, time.Now()
+	}
+	limit, timedOut := r.limit()
+	number := retry.Attempt(ctx)
+	r.logAttempt(slot, number)
+	started := time.Now()
+	exit, err := r.supervisor.Run([]string{"INTERVALOK_SLOT=" + slot.UTC().Format(time.RFC3339Nano), "INTERVALOK_ATTEMPT=" + strconv.Itoa(number)}, limit)
+	if err != nil {
+		return r.notRun(ctx, err)
+	}
+	if exit.TimedOut {
+		exit.How = timedOut
+	}
+	r.last, r.ended = &exit, &attemptEnd{slot, number, time.Since(started), exit}
+	switch {
+	case exit.Code == 0:
+		return nil
+	case exit.Signalled:
+		return fmt.Errorf("%w: %w", context.Canceled, exit) // cut short, and not failed
+	case !r.retries(exit.Code), exit.TimedOut && r.tooLate(time.Now()):
+		return retry.Permanent(exit)
+	}
+	return exit
+}
+
+// limit returns how long the next attempt may take, or 0, and the words for passing that.
+func (r *runner) limit() (time.Duration, string) {
+	left := max(r.deadline-time.Since(r.takenUp), 1)
+	if r.deadline > 0 && (r.timeout == 0 || left < r.timeout) {
+		return left, "timed out at the deadline of " + span.Exact(r.deadline)
+	}
+	return r.timeout, "timed out after " + span.Exact(r.timeout)
+}
+
+// notRun ends the whole run, unless the machine is only short of something. The
+// slot stays open, for a restart with a mended command.
+func (r *runner) notRun(ctx context.Context, err error) error {
+	if start, ok := errors.AsType[*child.StartError](err); ok && start.Temporary() {
+		r.last = &child.Exit{Code: child.CodeCannotRun}
+		return err
+	}
+	if !errors.Is(err, context.Canceled) { // or else a signal came first
+		r.interrupt(cannotRun(err))
+	}
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func cannotRun(err error) *exitError {
+	if start, ok := errors.AsType[*child.StartError](err); ok {
+		return &exitError{code: start.Code(), err: err}
+	}
+	return &exitError{code: 1, err: err}
+}
+
+// end turns the reason that the plan stopped for into our exit code.
+func (r *runner) end(ctx context.Context, err error) error {
+	stop, stopped := errors.AsType[child.Stop](context.Cause(ctx))
+	if failed := errors.Join(r.undelivered, r.supervisor.Deliver(true)); failed != nil {
+		return &exitError{code: 1, err: failed}
+	}
+	if fault, ok := errors.AsType[*exitError](err); ok {
+		return fault
+	}
+	if !errors.Is(err, context.Canceled) && (!r.once() || !errors.Is(err, intervalok.ErrNoNext)) {
+		return &exitError{code: 1, err: err}
+	}
+	r.logUnrecorded(stop)
+	cutShort := r.last != nil && r.last.Signalled
+	switch {
+	case r.once() && r.last != nil:
+		exit := &exitError{code: r.last.Code}
+		// A command that catches Ctrl-C and exits with a code of its own has dealt with it.
+		if stopped && (!cutShort || exit.code == child.CodeSignalled+int(stop.Signal)) {
+			exit.stop = stop
+		}
+		return exit
+	case !stopped:
+		return &exitError{code: 1} // a stored run had no attempts left
+	}
+	r.say(slog.LevelInfo, stop.Error())
+	if r.drains && stop.Signal == syscall.SIGTERM && !cutShort && !r.once() {
+		return nil
+	}
+	return &exitError{code: child.CodeSignalled + int(stop.Signal), stop: stop}
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -33,8 +34,9 @@ func TestRunOnce(t *testing.T) {
 }
 
 // launch starts the command in a process group of its own, and returns a func
-// that reads its next line of output. That passes over reports of missed slots,
-// which a busy machine can add to any run on a short interval.
+// that reads its next line of output. That passes over the lines that start a
+// schedule and an attempt, and reports of missed slots, which a busy machine can add
+// to any run on a short interval.
 func launch(t *testing.T, dir string, args ...string) (*exec.Cmd, func() string) {
 	cmd := program(t, dir, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -50,12 +52,20 @@ func launch(t *testing.T, dir string, args ...string) (*exec.Cmd, func() string)
 	lines := bufio.NewScanner(pipe)
 	return cmd, func() string {
 		for lines.Scan() {
-			if !strings.Contains(lines.Text(), "slots missed") {
+			if !routine.MatchString(lines.Text()) {
 				return lines.Text()
 			}
 		}
 		return ""
 	}
+}
+
+var routine = regexp.MustCompile(`slots missed|started: |starts attempt`)
+
+// ending returns "exit status 3" or "signal: interrupt".
+func ending(cmd *exec.Cmd) string {
+	_ = cmd.Wait()
+	return cmd.ProcessState.String()
 }
 
 func crash(cmd *exec.Cmd) {

@@ -3,17 +3,21 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/schedulefile"
 	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/spec"
 	"github.com/intervalok/intervalok/window"
 )
 
-// A source is a schedule from the command line: an expression, a rule or a spec.
+// A source is a schedule that the user gave: an expression, a rule or a spec.
 type source struct {
 	series      intervalok.Series
 	text        string // its stored form
@@ -25,36 +29,50 @@ type source struct {
 	idleFlags   []string // a warning for each flag that had no say in it
 }
 
-// sourceFlags say where a schedule comes from, and how it is read.
-type sourceFlags struct {
-	command
-	reading  expression.Options
-	specPath string
+func expressionSource(e expression.Schedule, typed string) source {
+	return source{
+		series: e, text: e.String(), description: e.Describe(), zone: e.Location(), warnings: expression.Warnings(e),
+		notes: func() []string { return expression.Notes(e, typed) },
+	}
 }
 
-func (c command) sourceFlags(specUsage string) *sourceFlags {
+func specSource(built *spec.Schedule) source {
+	text, _ := json.Marshal(built) // it holds only text and a number
+	return source{series: built, text: string(text), description: built.Describe(), zone: built.Location(), warnings: built.Warnings(), notes: built.Notes}
+}
+
+// sourceFlags say where a schedule comes from, and how it is read.
+type sourceFlags struct {
+	*command
+	reading   expression.Options
+	specPaths []string
+}
+
+func (c *command) sourceFlags(specUsage string) *sourceFlags {
 	f := &sourceFlags{command: c}
-	c.Func("tz", "the `zone`, such as Europe/Berlin or +05:30 (default: the expression's, else the machine's)", func(name string) (err error) {
+	c.Func("tz", "the time `zone`, such as Europe/Berlin or +05:30 (default: the expression's own, or else the machine's)", func(name string) (err error) {
 		f.reading.Zone, err = tzname.Load(strings.TrimSpace(name))
 		return err
 	})
-	c.TextVar(&f.reading.Dialect, "dialect", cron.Standard, "the `dialect` of cron: standard, kubernetes, quartz, eventbridge, spring or jenkins")
-	c.StringVar(&f.reading.HashKey, "hash-key", "", "the `key` from which H takes its values")
-	c.StringVar(&f.specPath, "spec", "", specUsage)
+	c.TextVar(&f.reading.Dialect, "dialect", cron.Standard, "the `dialect` of cron: standard, crontab, kubernetes, quartz, eventbridge, spring or jenkins")
+	c.StringVar(&f.reading.HashKey, "hash-key", "", "the `key`, such as the job's name, from which H takes its values")
+	c.list(&f.specPaths, "spec", specUsage)
 	return f
 }
 
-const specOperand = "in place of an expression, the spec in this JSON `file`, or - for standard input"
+const specOperand = "read a spec from this JSON or YAML `file`, or from standard input for -"
 
 var errSpecAndExpression = errors.New("give an expression or --spec, not both")
 
 func (f *sourceFlags) fromText(text string) (source, error) {
 	e, err := f.reading.Parse(text)
 	if err != nil {
+		if fault, ok := errors.AsType[*cron.ParseError](err); ok && strings.Contains(fault.Reason(), "needs a hash key") {
+			err = fmt.Errorf("%w: give it with --hash-key", err)
+		}
 		return source{}, err
 	}
-	s := source{series: e, text: e.String(), description: e.Describe(), zone: e.Location(), warnings: expression.Warnings(e)}
-	s.notes = func() []string { return expression.Notes(e, text) }
+	s := expressionSource(e, text)
 	if _, isCron := e.(*cron.Schedule); !isCron {
 		s.idleFlags = f.noEffect("on a rule", "dialect", "hash-key")
 	} else if !strings.Contains(s.text, "HASH=") {
@@ -63,18 +81,34 @@ func (f *sourceFlags) fromText(text string) (source, error) {
 	return s, nil
 }
 
-func (f *sourceFlags) fromSpec() (source, error) {
-	built, data, err := loadSpec(f.specPath)
+// fromLastSpec is for the subcommands that take one schedule.
+func (f *sourceFlags) fromLastSpec() (source, error) {
+	s, err := f.fromSpec(f.specPaths[len(f.specPaths)-1])
+	s.idleFlags = append(s.idleFlags, overridden("spec", f.specPaths, "put all of the expressions in one spec")...)
+	return s, err
+}
+
+// fromSpec reads a file, or standard input for "-".
+func (f *sourceFlags) fromSpec(path string) (_ source, err error) {
+	in := os.Stdin
+	if path != "-" {
+		if in, err = os.Open(path); err != nil {
+			return source{}, fmt.Errorf("--spec: %w", err)
+		}
+		defer in.Close()
+	}
+	data, err := schedulefile.ReadSpec(path, in)
+	var built *spec.Schedule
+	if err == nil {
+		built, err = data.Build()
+	}
 	if err != nil {
-		return source{}, err
+		return source{}, fmt.Errorf("%s: %w", in.Name(), err)
 	}
-	text, err := json.Marshal(data)
-	s := source{
-		series: built, text: string(text), description: built.Describe(), zone: built.Location(), warnings: built.Warnings(), notes: built.Notes,
-		idleFlags: f.noEffect("on a spec, which has a key for it", "dialect", "hash-key"),
-	}
+	s := specSource(built)
+	s.idleFlags = f.noEffect("on a spec, which has a key for it", "dialect", "hash-key")
 	if strings.TrimSpace(data.Roll) == "" { // a roll's windows say when a run is, and not when work must rest
 		s.blackout = built.Except()
 	}
-	return s, err
+	return s, nil
 }

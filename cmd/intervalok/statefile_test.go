@@ -93,7 +93,7 @@ func TestACommandThatStopsCleanlyHasSucceeded(t *testing.T) {
 
 func TestADamagedStateFileIsLeftAlone(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "job.json")
-	for _, content := range []string{"", "null", "{}", `{"slot":"2026-01-`, `{"name":"package.json"}`, `{"slot":"2026-01-01T00:00:00Z"}}`,
+	for _, content := range []string{"null", "{}", `{"slot":"2026-01-`, `{"name":"package.json"}`, `{"slot":"2026-01-01T00:00:00Z"}}`,
 		`{"slot":"2026-01-01T00:00:00Z","busy":true}`, `{"slot":"2026-01-01T00:00:00Z","retry":{"atempt":2}}`} {
 		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)

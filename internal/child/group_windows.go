@@ -1,4 +1,4 @@
-package main
+package child
 
 import (
 	"context"
@@ -7,26 +7,34 @@ import (
 	"os/exec"
 	"os/signal"
 	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
-const highestExitCode = math.MaxInt32
+// HighestCode is the highest exit code that a command can have.
+const HighestCode = math.MaxInt32
 
 // A group is, on Windows, the command's own process alone.
 type group struct {
-	mu      sync.Mutex
-	process *os.Process // nil unless it is running
+	mu        sync.Mutex
+	process   *os.Process // nil unless it is running
+	signalled atomic.Bool // the console has asked the command to stop
 }
 
 // relaySignals calls stop on Ctrl-C, or when the console closes. The console
 // tells the command itself.
-func (g *group) relaySignals(stop func(syscall.Signal)) {
+func (g *group) relaySignals(_ func(string), stop func(Stop) (passOn bool)) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM)
-	go func() { stop((<-signals).(syscall.Signal)) }()
+	go func() {
+		for sig := range signals {
+			g.signalled.Store(true)
+			stop(Stop{Signal: sig.(syscall.Signal)})
+		}
+	}()
 }
 
-func (g *group) start(ctx context.Context, cmd *exec.Cmd) (<-chan exit, error) {
+func (g *group) start(ctx context.Context, cmd *exec.Cmd) (<-chan Exit, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if err := ctx.Err(); err != nil {
@@ -36,11 +44,11 @@ func (g *group) start(ctx context.Context, cmd *exec.Cmd) (<-chan exit, error) {
 		return nil, err
 	}
 	g.process = cmd.Process
-	ended := make(chan exit, 1)
+	ended := make(chan Exit, 1)
 	go func() {
 		_ = cmd.Wait() // the state says it all
 		g.release()
-		ended <- exit{cmd.ProcessState.ExitCode(), cmd.ProcessState.String()}
+		ended <- Exit{Code: cmd.ProcessState.ExitCode(), How: cmd.ProcessState.String(), Signalled: g.signalled.Load()}
 	}()
 	return ended, nil
 }
@@ -65,3 +73,6 @@ func (g *group) release() {
 	defer g.mu.Unlock()
 	g.process = nil
 }
+
+// Die does nothing, as no process dies of a signal here.
+func (Stop) Die() {}

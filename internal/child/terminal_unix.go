@@ -1,6 +1,6 @@
 //go:build unix
 
-package main
+package child
 
 import (
 	"os"
@@ -24,10 +24,13 @@ func catchTerminalStops() {
 func (g *group) commandStopped(by syscall.Signal) {
 	switch {
 	case by == syscall.SIGTTIN || by == syscall.SIGTTOU:
-		if g.lendTerminal() {
+		switch {
+		case g.lendTerminal():
 			g.send(syscall.SIGCONT)
-		} else {
+		case underJobControl():
 			g.suspend() // we are in the background ourselves
+		default:
+			g.complain("the command is stopped, as it wants a terminal that it can't have: redirect its input, or run it in the foreground")
 		}
 	case g.terminal != nil && underJobControl(): // Ctrl-Z, which was meant for the whole job
 		g.takeTerminalBack()
@@ -39,8 +42,9 @@ func (g *group) commandStopped(by syscall.Signal) {
 
 // commandEnded takes a death by Ctrl-C or Ctrl-\ as meant for us too.
 func (g *group) commandEnded(code int) {
-	if sig := syscall.Signal(code - exitSignalled); g.terminal != nil && (sig == syscall.SIGINT || sig == syscall.SIGQUIT) {
-		g.stop(sig)
+	if sig := syscall.Signal(code - CodeSignalled); g.terminal != nil && (sig == syscall.SIGINT || sig == syscall.SIGQUIT) {
+		g.signalled = true
+		g.stop(Stop{Signal: sig, lent: true})
 	}
 	g.takeTerminalBack()
 }
@@ -55,10 +59,26 @@ func (g *group) suspend() {
 }
 
 // underJobControl reports whether a shell above us could continue us after a stop.
+// That is the nearest ancestor outside our process group, if it is in our session.
+// Without one the group is orphaned, and would stay stopped for ever.
 func underJobControl() bool {
 	session, _ := unix.Getsid(0)
 	own, _ := unix.Getpgid(0)
-	return session != own
+	for pid := os.Getppid(); pid > 0; pid = parentOf(pid) {
+		if group, _ := unix.Getpgid(pid); group != own {
+			theirs, _ := unix.Getsid(pid)
+			return theirs == session
+		}
+	}
+	return session != own // the best guess, where ancestors can't be followed
+}
+
+// holderOf returns the process group that has the terminal, or 0.
+func holderOf(terminal *os.File) int {
+	// The system writes 32 bits at the start of an int. On a big-endian machine with
+	// 64, that is the upper half. The other half stays zero.
+	v, _ := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	return int(int32(v) | int32(int64(v)>>32))
 }
 
 func (g *group) lendTerminal() bool {
@@ -67,7 +87,7 @@ func (g *group) lendTerminal() bool {
 		return false
 	}
 	own, _ := unix.Getpgid(0)
-	if holder, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP); err != nil || holder != own {
+	if holderOf(terminal) != own {
 		terminal.Close()
 		return false
 	}

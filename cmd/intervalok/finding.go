@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/clockchange"
+	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/schedulefile"
+	"github.com/intervalok/intervalok/internal/seek"
+)
+
+// A finding is what check has to say of one input, and the shape of its JSON.
+type finding struct {
+	Input        string            `json:"input"`
+	File         string            `json:"file,omitempty"`
+	Line         int               `json:"line,omitempty"`
+	OK           bool              `json:"ok"`
+	Error        string            `json:"error,omitempty"`
+	Description  string            `json:"description,omitempty"`
+	Zone         string            `json:"zone,omitempty"`
+	Warnings     []string          `json:"warnings"`
+	Notes        []string          `json:"notes"`
+	ClockChanges []clockchange.Day `json:"clock_changes"`
+
+	faults   []error // Error, taken apart
+	accepted bool    // a comment accepts its clock changes
+}
+
+func newFinding(input string) finding {
+	return finding{Input: input, Warnings: []string{}, Notes: []string{}, ClockChanges: []clockchange.Day{}}
+}
+
+func (f *finding) refuse(err error) { f.Error, f.faults = err.Error(), faults(err) }
+
+// examine looks at a schedule from a time on, in that time's zone.
+func (f *finding) examine(s source, from time.Time) {
+	f.Description, f.Zone = s.description, from.Location().String()
+	f.Warnings = append(f.Warnings, s.warnings...)
+	f.Notes = append(f.Notes, s.notes()...)
+	f.ClockChanges = append(f.ClockChanges, clockchange.Year(s.series, from)...)
+
+	next := seek.Find(seek.Of(s.series), seek.Beyond(from.Add(-1), seek.Forward))
+	if next.At.Ended() {
+		// A schedule that has never fired either has a warning of its own.
+		if last, ok := intervalok.Prev(s.series, from); ok {
+			f.Warnings = append(f.Warnings, "the schedule never fires again: its last run was on "+english.DateTime(last))
+		}
+	} else if !next.Found && len(f.Warnings) == 0 {
+		f.Warnings = append(f.Warnings, "there is no run before "+english.DateTime(next.At.In(from.Location()))+asFar)
+	}
+}
+
+// accept drops the warnings and notes that a comment has accepted.
+func (f *finding) accept(accepts func(message string) bool) {
+	f.Warnings, f.Notes = slices.DeleteFunc(f.Warnings, accepts), slices.DeleteFunc(f.Notes, accepts)
+	f.accepted = accepts("")
+}
+
+// A remark is one line of a finding.
+type remark struct {
+	level  string // error, warning or note; empty for a clock change that does no harm
+	effect string // of a clock change
+	text   string
+	fails  bool
+}
+
+func (f *finding) remarks(strict bool) (all []remark) {
+	for _, fault := range f.faults {
+		all = append(all, remark{level: "error", text: fault.Error(), fails: true})
+	}
+	for _, text := range f.Warnings {
+		all = append(all, remark{level: "warning", text: text, fails: true})
+	}
+	for _, text := range f.Notes {
+		all = append(all, remark{level: "note", text: text, fails: strict})
+	}
+	for _, c := range f.ClockChanges {
+		r := remark{effect: string(c.Effect()), text: c.String()}
+		if c.Harmful() && !f.accepted {
+			r.level, r.fails = "warning", true
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+const failsMark = " (fails the check)"
+
+// printBlock is for an expression or a spec that the user gave directly.
+func (f *finding) printBlock(out io.Writer, remarks []remark) {
+	if f.Line > 0 {
+		fmt.Fprintf(out, "line %d: ", f.Line)
+	}
+	fmt.Fprintln(out, escape(fmt.Sprintf("%.200s", strings.Join(strings.Fields(f.Input), " "))))
+	if f.Error == "" {
+		fmt.Fprintln(out, " ", escape(f.Description))
+	}
+	for _, r := range remarks {
+		label, text := cmp.Or(r.effect, r.level), escape(r.text)
+		if r.fails && r.level != "error" {
+			text += failsMark
+		}
+		fmt.Fprintf(out, "  %s: %s\n", label, text)
+	}
+}
+
+// printLines is for a schedule in a file, in the form that editors link to its line.
+func printLines(out io.Writer, e schedulefile.Entry, remarks []remark) {
+	for _, r := range remarks {
+		text := r.text
+		switch {
+		case r.level == "":
+			continue
+		case r.effect != "":
+			text = r.effect + ": " + text
+		case r.level == "note" && r.fails:
+			text += failsMark
+		}
+		fmt.Fprintf(out, "%s:%d: %s: %s\n", escape(e.Path), e.LineOf(r.text), r.level, escape(text))
+	}
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/intervalok/intervalok/errwrap"
+	"github.com/intervalok/intervalok/internal/child"
+	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/schedule"
+)
+
+// A runLog writes what run has to say. A schedule gets a line at its start, and at
+// each attempt's start and end. A single run is a part of somebody's script, and in
+// text says nothing unless it fails.
+type runLog struct {
+	*console
+	job *job
+
+	started, warnedOfInput bool
+	ended                  *attemptEnd // an attempt whose end is still to be logged
+}
+
+type attemptEnd struct {
+	slot   time.Time
+	number int
+	took   time.Duration
+	exit   child.Exit
+}
+
+func (a *attemptEnd) attrs() []slog.Attr {
+	return []slog.Attr{slog.Float64("duration", a.took.Seconds()), slog.Int("exit_code", a.exit.Code)}
+}
+
+// logStart describes the schedule, given the state after the plan's first step.
+func (l *runLog) logStart(s schedule.State) {
+	if l.started || l.job.once() {
+		return
+	}
+	l.started = true
+	attempts, next := "up to "+english.Quantity(l.job.plan.MaxAttempts, "attempt"), "there is no next slot"
+	if l.job.plan.MaxAttempts == retry.Unlimited {
+		attempts = "no limit on attempts"
+	}
+	zone := l.job.zone.String()
+	if zone == "Local" {
+		zone = time.Now().Format("MST")
+	}
+	attrs := []slog.Attr{slog.String("kind", "started"), slog.String("description", l.job.description), slog.String("zone", zone), slog.Int("attempts", l.job.plan.MaxAttempts)}
+	switch at := s.Next.In(l.job.zone); {
+	case s.Searching:
+		next = "there is no slot before " + at.Format(time.RFC3339) + asFar
+	case at.After(s.Slot):
+		next = "the next slot is " + at.Format(time.RFC3339Nano)
+		attrs = append(attrs, slog.Time("next", at))
+	}
+	l.say(slog.LevelInfo, fmt.Sprintf("started: %s; zone %s; %s; %s", l.job.description, zone, attempts, next), attrs...)
+}
+
+func (l *runLog) logAttempt(slot time.Time, number int) {
+	if !l.job.once() {
+		l.say(slog.LevelInfo, fmt.Sprintf("slot %s starts attempt %d", slot.Format(time.RFC3339Nano), number),
+			slog.String("kind", "running"), slog.Time("slot", slot), slog.Int("attempt", number))
+	}
+}
+
+var eventLevels = map[schedule.EventKind]slog.Level{schedule.Retrying: slog.LevelWarn, schedule.Missed: slog.LevelWarn, schedule.GaveUp: slog.LevelError}
+
+func (l *runLog) logEvent(e schedule.Event) {
+	level, message, attrs := eventLevels[e.Kind], e.String(), e.LogValue().Group()
+	if l.ended != nil {
+		message, attrs = message+" (took "+span.Rough(l.ended.took)+")", append(attrs, l.ended.attrs()...)
+		l.ended = nil
+	}
+	switch {
+	case !l.job.once() || l.asJSON:
+		l.say(level, message, attrs...)
+	case e.Kind == schedule.Retrying:
+		l.say(level, (&errwrap.Error{Err: e.Err, Attempt: e.Attempt, Interval: max(time.Until(e.RetryAt), 0)}).Error())
+	case e.Kind == schedule.GaveUp:
+		l.say(level, e.Err.Error())
+	}
+}
+
+// logUnrecorded ends an attempt that the plan left open, for a restart to repeat.
+func (l *runLog) logUnrecorded(stop child.Stop) {
+	a := l.ended
+	if a == nil || l.job.once() {
+		return
+	}
+	l.say(slog.LevelWarn, fmt.Sprintf("slot %s is unfinished on attempt %d, %v: %v (took %s)", a.slot.Format(time.RFC3339Nano), a.number, stop, a.exit, span.Rough(a.took)),
+		append([]slog.Attr{slog.String("kind", "unfinished"), slog.Time("slot", a.slot), slog.Int("attempt", a.number), slog.String("error", a.exit.How)}, a.attrs()...)...)
+}
+
+func (l *runLog) logLostInput() {
+	if !l.warnedOfInput {
+		l.warnedOfInput = true
+		l.warn("standard input is a pipe, so a retry gets only what is left of it: --buffer replays it")
+	}
+}

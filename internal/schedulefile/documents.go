@@ -1,0 +1,89 @@
+package schedulefile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/intervalok/intervalok/internal/tzname"
+)
+
+func (r *file) readYAML() error {
+	if json.Valid(r.data) {
+		return r.readJSON()
+	}
+	for decoder := yaml.NewDecoder(bytes.NewReader(r.data)); ; {
+		var document yaml.Node
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return r.template
+		}
+		if err != nil {
+			return notYAML(err, r.lines)
+		}
+		for _, root := range document.Content {
+			r.readDocument(root, nil)
+		}
+		if err := r.tree.err(); err != nil {
+			return unreadable{document.Line, err}
+		}
+	}
+}
+
+var jsonMayHoldSchedules = regexp.MustCompile(`"(?:(?i:at)|CronJob|schedule)"`)
+
+func (r *file) readJSON() error {
+	if err := json.Unmarshal(r.data, new(json.RawMessage)); err != nil {
+		return notJSON(err, r.data)
+	}
+	if jsonMayHoldSchedules.Match(r.data) {
+		r.readDocument(jsonTree(r.data), r.data)
+	}
+	return r.template
+}
+
+// readDocument takes the document's own JSON too, if that is how it was written.
+func (r *file) readDocument(root *yaml.Node, asJSON []byte) {
+	if at, line := r.tree.get(root, "at"); at.Kind == yaml.SequenceNode {
+		r.readSpec(root, line, asJSON)
+		return
+	}
+	r.readWorkflow(root)
+	r.readCronJob(root)
+	items, _ := r.tree.get(root, "items") // of a List, as kubectl get prints
+	for _, item := range r.tree.items(items) {
+		r.readCronJob(item)
+	}
+}
+
+var placeholder = regexp.MustCompile(`\{\{|\$[{(A-Za-z_]`)
+
+// isTemplate reports whether a value is left for Helm, envsubst or the like to fill
+// in, and remembers that. Without quotes, {{ x }} is a mapping in a mapping.
+func (r *file) isTemplate(values ...*yaml.Node) bool {
+	for _, n := range values {
+		if placeholder.MatchString(n.Value) || n.Kind == yaml.MappingNode && len(n.Content) > 0 && n.Content[0].Kind == yaml.MappingNode {
+			r.template = unreadable{n.Line, errors.New("the file is a template: check what it renders to")}
+			return true
+		}
+	}
+	return false
+}
+
+// exactZone loads a zone as other systems do: by its tz database name, to the letter.
+func exactZone(key, name string) (*time.Location, error) {
+	loc, err := tzname.Load(name)
+	switch {
+	case err != nil || loc == time.Local || name[0] == '+' || name[0] == '-':
+		return nil, fmt.Errorf("%s %.80q: must be a tz database name, such as Europe/Berlin", key, name)
+	case loc.String() != name:
+		return nil, fmt.Errorf("%s %q: letter case matters here: write %s", key, name, loc)
+	}
+	return loc, nil
+}

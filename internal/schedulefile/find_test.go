@@ -1,0 +1,158 @@
+package schedulefile_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/intervalok/intervalok/internal/schedulefile"
+)
+
+// search puts one file in a folder, and returns a line for each entry in the folder or the file.
+func search(t *testing.T, name, text string, named bool) string {
+	dir := t.TempDir()
+	path := filepath.Join(dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	f := schedulefile.Finder{Zone: time.UTC, Found: func(e schedulefile.Entry) {
+		switch {
+		case e.Err != nil:
+			fmt.Fprintf(&out, "%d error %v", e.LineOf(e.Err.Error()), e.Err)
+		case e.Cron != nil:
+			fmt.Fprint(&out, e.Line, " ", strings.NewReplacer("DIALECT=", "", "CRON_TZ=", "").Replace(e.Cron.String()))
+		case e.Spec != nil:
+			fmt.Fprint(&out, e.Line, " ", e.Spec.Describe())
+		}
+		if !e.Accepts("") {
+			for _, remark := range append(e.Warnings, e.Notes...) {
+				fmt.Fprintf(&out, " [%s]", remark)
+			}
+		}
+		fmt.Fprintln(&out)
+	}}
+	if named {
+		dir = path
+	}
+	f.Search(dir)
+	return out.String() + strings.Repeat("passed over\n", f.PassedOver)
+}
+
+func workflow(cron string) string {
+	return "on:\n  push:\n  schedule:\n    - cron: '" + cron + "'\n"
+}
+
+const cronJob = "apiVersion: batch/v1\nkind: CronJob\nspec:\n  schedule: "
+
+// In want, … stands for any text within a line.
+func TestFiles(t *testing.T) {
+	for _, tt := range []struct{ name, text, want string }{
+		{"crontab", "# m h\nSHELL = /bin/sh\n\n 17 *\t* * *\troot  run-parts x\n@reboot start\n@daily a\n", "4 crontab UTC 17 * * * *\n6 crontab UTC @daily"},
+		{"etc/cron.d/e2scrub", "30 3 * * 0 root test -e x || y\n", "1 crontab UTC 30 3 * * 0"},
+		{"a.cron", "0 1 * * * a\nCRON_TZ=\"Asia/Tokyo\"\n0 2 * * * b\nCRON_TZ=\"\"\n0 3 * * * c\n", "1 …UTC…\n [cronie obeys…]\n3 crontab Asia/Tokyo 0 2 * * *\n5 …UTC…"},
+		{"a.cron", "CRON_TZ=Europe/Berln\nMAILTO=\n", "1 error CRON_TZ…\n2 error …MAILTO=\"\""},
+		{"a.cron", "0 1 * * * date +%F\n0 2 * * * date +\\%F # 5%\n0 3 * * * echo ' #' %\n", "1 … [cron ends…]\n2 …*\n3 … [cron ends…]"},
+		{"a.cron", "0 1 * * * a % # intervalok:ignore\n0 2 * * * %\n# Intervalok: ignore\n0 3 * * * %\n", "1 …*\n2 …]\n4 …*"},
+		{"a.crontab", "0 1 * * * a", "1 … [the last line has no line end…]"},
+		{"a.crontab", "0 1 * * * a\n# end", "1 …*"},
+		{"a.cron", "0 0 9 * * * x\n0 0 9 * * ? x\n@every 5m x\n@REBOOT x\n0 9 * * x\n0\u00a09 * * * x y\n", "1 error …five fields…\n2 error …five fields…\n3 error …*/5…\n4 error …\n5 error …day-of-week…\n6 error …U+00A0…"},
+		{"a.cron", "\xff\xfe0\x00", "1 error …UTF-16…"},
+		{"a.cron", "#!/bin/sh\nset -e\nbackup\n", "passed over"},
+		{"notes.txt", "61 * * * * x\n", ""},
+		{"node_modules/a.cron", "61 * * * * x\n", ""},
+
+		{"a.yaml", "kind: Pod\n---\n---\n" + cronJob + "'@daily'\n---\n" + cronJob + "0 9 * * 1\n  timeZone: Asia/Tokyo\n", "7 kubernetes UTC @daily\n12 kubernetes Asia/Tokyo 0 9 * * 1"},
+		{"a.yml", "kind: List\nitems:\n- &a {kind: CronJob, spec: &s {schedule: '@daily'}}\n- <<: *a\n  spec: {<<: *s, timeZone: Etc/UTC}\n", "3 kubernetes UTC @daily\n3 kubernetes Etc/UTC @daily"},
+		{"a.json", "\t{\"kind\": \"CronJob\", \"x\": \"\\ud83d\\ude00\",\n\"spec\": {\n\"schedule\": \"0 0 * * 7\"}}", "3 error …day-of-week…"},
+		{"a.yaml", cronJob + "'@daily'\n  timeZone: europe/berlin\n", "5 error …write Europe/Berlin"},
+		{"a.yaml", cronJob + "'@daily'\n  timeZone: Local\n", "5 error …"},
+		{"a.yaml", cronJob + "'@daily'\n  timeZone: '+01:00'\n", "5 error …"},
+		{"a.yaml", cronJob + "'@daily'\n  timeZone: ''\n", "5 error …"},
+		{"a.yaml", cronJob + "TZ=UTC @daily\n  timeZone: UTC\n", "4 error …twice…"},
+		{"a.yaml", cronJob + "DIALECT=standard 0 0 L * *\n", "4 error …"},
+		{"a.yaml", cronJob + "\n", "4 error …empty…"},
+		{"a.yaml", "kind: CronJob\nspec: {suspend: true}\n", ""},
+		{"a.yaml", cronJob + "{{ .Values.schedule }}\n", "passed over"},
+		{"a.yaml", cronJob + "\"${SCHEDULE}\"\n", "passed over"},
+		{"a.yaml", "a: " + strings.Repeat("x", schedulefile.MaxSize), "passed over"},
+
+		{"w.yml", workflow("20/15 4,5 * jan-mar MON-FRI") + "    - cron: 30 5 * * 1\n      timezone: America/New_York\n", "4 crontab UTC 20-59/15 4,5 * jan-mar MON-FRI\n5 crontab America/New_York 30 5 * * 1"},
+		{"w.yml", workflow("*/5 * * * */7"), "4 crontab UTC */5 * * * */7"},
+		{"w.yml", workflow("1,59 9 * * *"), "4 crontab …"},
+		{"w.yml", workflow("1,59 0,23 * * *"), "4 error …2 minutes apart…"},
+		{"w.yml", workflow("* * * * *"), "4 error …every 5 minutes"},
+		{"w.yml", workflow("@daily"), "4 error …five plain fields…"},
+		{"w.yml", workflow("0 0 9 * * *"), "4 error …five plain fields…"},
+		{"w.yml", workflow("${{ vars.CRON }}"), "4 error …five plain fields…"},
+		{"w.yml", workflow("0 0 L * *"), "4 error day-of-month…GitHub takes 1 to 31…"},
+		{"w.yml", workflow("0 0 ? * 1"), "4 error day-of-month…"},
+		{"w.yml", workflow("0 22-4 * * *"), "4 error hour…"},
+		{"w.yml", workflow("0 0 * * 5-7"), "4 error day-of-week…0 to 6…"},
+		{"w.yml", "on:\n  schedule:\n    cron: 0 0 * * *\n", "2 error …list…"},
+		{"w.yml", "on:\n  schedule:\n    - 0 0 * * *\n", "3 error …list…"},
+		{"w.yml", "on: [push]\nschedule: x\n", ""},
+
+		{"s.yaml", "description: 2027\nat:\n- 0 9 * * *\n", "2 At 09:00 every day (UTC)"},
+		{"s.yaml", "at: ['@daily']\nexcept:\n- dates:\n  - 2027-01-01\n  - 2027-02-30\n", "5 error …except[0].dates[1]…"},
+		{"s.json", "{\"at\": [\"@daily\"],\n\n \"rol\": \"back\"}", "3 error …unknown key…"},
+		{"s.json", `{"at": "noon", "list": [{"at": []}]}`, ""},
+		{"s.json", `{"at": [], // comment`, "passed over"},
+	} {
+		want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(tt.want), "…", ".*") + "\n?$")
+		saved := []string{tt.text}
+		if !strings.HasPrefix(tt.text, "\xff") {
+			saved = append(saved, "\ufeff"+strings.ReplaceAll(tt.text, "\n", "\r\n"))
+		}
+		for _, text := range saved {
+			if got := search(t, tt.name, text, false); !want.MatchString(got) {
+				t.Errorf("%s %.200q:\n%s", tt.name, text, got)
+			}
+		}
+	}
+}
+
+func TestANamedFileIsNeverPassedOver(t *testing.T) {
+	for _, tt := range []struct{ name, text, want string }{
+		{"a.yaml", cronJob + "*/5 * * * *\n", "4 error the file is not valid YAML"},
+		{"a.yaml", cronJob + "'{{ .Values.schedule }}'\n", "4 error the file is a template"},
+		{"a.json", "{\n\"at\": [],\n}", "3 error "},
+		{"a.cron", strings.Repeat("#", schedulefile.MaxSize+1), "1 error the file is too large"},
+		{"root", "PATH=/bin\n61 * * * * x\n", "2 error cron: minute"},
+		{"job.txt", cronJob + "'@daily'\n", "4 kubernetes"},
+	} {
+		if got := search(t, tt.name, tt.text, true); !strings.HasPrefix(got, tt.want) {
+			t.Errorf("%s %.200q:\n%s", tt.name, tt.text, got)
+		}
+	}
+}
+
+func TestAliasesAreBounded(t *testing.T) {
+	laughs := func(form string) string {
+		text := "a0: &a0 {x: y}\n"
+		for i := 1; i < 40; i++ {
+			text += fmt.Sprintf(form, i, i-1)
+		}
+		return text
+	}
+	for _, text := range []string{
+		laughs("a%[1]d: &a%[1]d [*a%[2]d, *a%[2]d, *a%[2]d]\n") + "at: [*a39]\n",
+		laughs("a%[1]d: &a%[1]d {<<: [*a%[2]d, *a%[2]d, *a%[2]d]}\n") + "<<: *a39\n",
+		"at: &a [*a]\n",
+		"&a {<<: *a}\n",
+	} {
+		if got := search(t, "a.yaml", text, true); !strings.Contains(got, "aliases") {
+			t.Errorf("%.60q: %s", text, got)
+		}
+		if _, err := schedulefile.ReadSpec("a.yaml", strings.NewReader(text)); err == nil {
+			t.Errorf("%.60q is a spec", text)
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package schedulefile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/internal/english"
+)
+
+// readWorkflow goes by GitHub's documentation of on.schedule.
+func (r *file) readWorkflow(root *yaml.Node) {
+	on, _ := r.tree.get(root, "on")
+	list, line := r.tree.get(on, "schedule")
+	if line > 0 && list.Kind != yaml.SequenceNode && !r.isTemplate(list) {
+		r.found(Entry{Line: line, IsSchedule: true, Err: errWorkflowShape})
+	}
+	for _, item := range r.tree.items(list) {
+		text, line := r.tree.get(item, "cron")
+		zoneName, zoneLine := r.tree.get(item, "timezone")
+		// GitHub fills in none of its own ${{ }} here, so those are mistakes.
+		if !strings.Contains(text.Value, "${{") && r.isTemplate(text, zoneName) {
+			continue
+		}
+		e, zone := Entry{Line: line, Text: text.Value, IsSchedule: true}, time.UTC
+		if !isNull(zoneName) {
+			zone, e.Err = exactZone("timezone", zoneName.Value)
+		}
+		switch {
+		case e.Err != nil:
+			e.Line = zoneLine
+		case line == 0:
+			e.Line, e.Err = item.Line, errWorkflowShape
+		default:
+			e.Cron, e.Err = parseForGitHub(e.Text, zone)
+		}
+		r.found(e)
+	}
+}
+
+var errWorkflowShape = errors.New(`on.schedule must be a list, with items such as - cron: "30 2 * * *"`)
+
+var gitHubFields = []struct{ name, last, values string }{
+	{"minute", "59", "0 to 59"}, {"hour", "23", "0 to 23"}, {"day-of-month", "31", "1 to 31"},
+	{"month", "12", "1 to 12 or JAN to DEC"}, {"day-of-week", "6", "0 to 6 or SUN to SAT"},
+}
+
+var (
+	stepFromValue = regexp.MustCompile(`^(\w+)/`)
+	sundayAsSeven = regexp.MustCompile(`(^|[,-])0*7`)
+)
+
+// parseForGitHub reads five fields. They are a crontab's, except that a step may
+// follow a single value, and that Sunday is only 0.
+func parseForGitHub(text string, zone *time.Location) (*cron.Schedule, error) {
+	typed := strings.Fields(text)
+	if len(typed) != len(gitHubFields) || strings.ContainsAny(text, "@=") {
+		return nil, fmt.Errorf("%.200q: GitHub takes five plain fields (minute hour day-of-month month day-of-week), and no descriptor, prefix or variable", text)
+	}
+	fields := slices.Clone(typed)
+	for i, field := range gitHubFields {
+		items := strings.Split(typed[i], ",")
+		for j, item := range items {
+			items[j] = stepFromValue.ReplaceAllString(item, "$1-"+field.last+"/")
+		}
+		fields[i] = strings.Join(items, ",")
+	}
+	s, err := cron.Parse(strings.Join(fields, " "), cron.WithDialect(cron.Crontab), cron.WithLocation(zone))
+	fault, _ := errors.AsType[*cron.ParseError](err)
+	for i, field := range gitHubFields {
+		if fault != nil && fault.Field == field.name || field.name == "day-of-week" && sundayAsSeven.MatchString(typed[i]) {
+			return nil, fmt.Errorf("%s %.80q in %.200q: GitHub takes %s, with *, lists, steps, and ranges that run forward", field.name, typed[i], text, field.values)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if gap := shortestGap(s); gap < 5*time.Minute {
+		return nil, fmt.Errorf("%.200q: two runs are %s apart, and GitHub runs a workflow at most every 5 minutes", text, english.Elapsed(gap))
+	}
+	return s, nil
+}
+
+// shortestGap looks at enough runs to see every pair of times within a day, and across
+// midnight. It leaves out a pair with a clock change between them.
+func shortestGap(s *cron.Schedule) time.Duration {
+	const runsInTwoDays = 2 * 24 * 12
+	shortest := time.Hour
+	last := s.Next(time.Date(2030, 4, 15, 0, 0, 0, 0, time.UTC))
+	for range runsInTwoDays {
+		next := s.Next(last)
+		if next.IsZero() || last.IsZero() {
+			break
+		}
+		_, before := last.In(s.Location()).Zone()
+		if _, after := next.In(s.Location()).Zone(); before == after {
+			shortest = min(shortest, next.Sub(last))
+		}
+		last = next
+	}
+	return shortest
+}

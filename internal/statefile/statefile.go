@@ -1,0 +1,149 @@
+// Package statefile keeps a plan's state in a file that one process alone may write.
+//
+// A save writes a new file and renames it into place, so a crash leaves the old state
+// or the new one, and never a mixture. The lock therefore can't be on the file itself.
+// For job.json it is on .job.json.lock, and the new file is .job.json.tmp.
+package statefile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/intervalok/intervalok/schedule"
+)
+
+// ErrNotRegular is the error for a path that names a folder, a device or the like.
+var ErrNotRegular = errors.New("must be a regular file")
+
+var errInUse = errors.New("it is locked, and in use by another intervalok process: stop that one, or give each its own file")
+
+// A File is an open, locked state file.
+type File struct {
+	name string // as the user gave it
+	path string // with symbolic links followed
+	lock *os.File
+}
+
+// Open takes the lock. The file itself need not exist.
+func Open(name string) (*File, error) {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("state file %s: %w", name, ErrNotRegular)
+	}
+	f := &File{name: name}
+	var err error
+	if f.path, err = followLinks(name); err != nil {
+		return nil, f.fault(err)
+	}
+	if f.lock, err = os.OpenFile(f.beside(".lock"), os.O_RDWR|os.O_CREATE, 0o666); err != nil {
+		return nil, f.fault(err)
+	}
+	if err := lock(f.lock); err != nil {
+		f.Close()
+		return nil, f.fault(err)
+	}
+	return f, nil
+}
+
+// Close gives up the lock.
+func (f *File) Close() { f.lock.Close() }
+
+// fault names the file. It also explains the errors of a file that has been mounted
+// on its own into a container, where it can't be replaced or given a neighbour.
+func (f *File) fault(err error) error {
+	hint := ""
+	switch {
+	case errors.Is(err, syscall.EBUSY), errors.Is(err, syscall.EXDEV):
+		hint = ": the file is a mount, which can't be replaced, so mount its directory instead"
+	case errors.Is(err, syscall.EROFS), errors.Is(err, fs.ErrPermission):
+		hint = ": its directory must be writable, so if the file is a mount, mount its directory instead"
+	}
+	return fmt.Errorf("state file %s: %w%s", f.name, err, hint)
+}
+
+// followLinks is filepath.EvalSymlinks for a path whose file may not exist yet.
+func followLinks(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return resolved, err
+	}
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path, nil
+	}
+	if dir, _ := filepath.Split(path); !filepath.IsAbs(target) {
+		target = dir + target // Join would cancel a ".." against a directory that is a link
+	}
+	return followLinks(target)
+}
+
+func (f *File) beside(suffix string) string {
+	dir, base := filepath.Split(f.path)
+	return dir + "." + base + suffix
+}
+
+// Load returns the zero State if the file is missing or empty. It is strict, since
+// whatever it accepts will be overwritten, and the path may be a mistake.
+func (f *File) Load() (s schedule.State, err error) {
+	data, err := os.ReadFile(f.path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
+		return s, nil
+	}
+	if err != nil {
+		return s, fmt.Errorf("state file: %w", err)
+	}
+	// A backoff.State decodes itself, and lets unknown keys pass.
+	var keys struct {
+		schedule.State
+		Retry struct {
+			Attempt  json.RawMessage `json:"attempt"`
+			Interval json.RawMessage `json:"interval"`
+			FailedAt json.RawMessage `json:"failed_at"`
+		} `json:"retry"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err = json.Unmarshal(data, &s)
+	if err == nil {
+		err = decoder.Decode(&keys)
+	}
+	if err == nil && s.Slot.IsZero() {
+		err = errors.New("it has no slot")
+	}
+	if err != nil {
+		return s, fmt.Errorf("state file %s is damaged (%w): repair it, or remove it to start afresh", f.name, err)
+	}
+	return s, nil
+}
+
+// Save replaces the file in one step, and returns when that is on disk. The temporary
+// file has one name, so crashes leave at most one behind.
+func (f *File) Save(s schedule.State) error {
+	data, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	_ = os.Remove(f.beside(".tmp")) // if it stays, the next line says why
+	temp, err := os.OpenFile(f.beside(".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return f.fault(err)
+	}
+	_, err = temp.Write(append(data, '\n'))
+	if old, statErr := os.Stat(f.path); statErr == nil {
+		_ = temp.Chmod(old.Mode().Perm()) // some file systems have no modes
+	}
+	err = errors.Join(err, temp.Sync(), temp.Close())
+	if err == nil {
+		err = replace(temp.Name(), f.path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name()) // or else the next save does
+		return f.fault(err)
+	}
+	return nil
+}

@@ -1,0 +1,32 @@
+package statefile
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+// lock takes a lock that ends with the process.
+func lock(file *os.File) error {
+	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
+	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, new(windows.Overlapped))
+	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
+		return errInUse
+	}
+	return err
+}
+
+// replace renames a file. Windows refuses while anyone has the old one open, as a
+// health check or a virus scanner briefly does, so it keeps trying for a while.
+func replace(from, to string) error {
+	const patience = 5 * time.Second
+	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		err := os.Rename(from, to)
+		blocked := errors.Is(err, windows.ERROR_ACCESS_DENIED) || errors.Is(err, windows.ERROR_SHARING_VIOLATION)
+		if !blocked || time.Since(start) > patience {
+			return err
+		}
+	}
+}
