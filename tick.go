@@ -26,7 +26,8 @@ func tick(ctx context.Context, s Series, clock func() time.Time) <-chan time.Tim
 	t := &ticker{series: s, clock: clock, ticks: make(chan time.Time), ref: now, looked: now}
 	go func() {
 		defer close(t.ticks)
-		for ctx.Err() == nil && t.turn(ctx) {
+		for goesOn := true; goesOn && ctx.Err() == nil; {
+			goesOn = t.turn(ctx)
 		}
 	}()
 	return t.ticks

@@ -5,9 +5,12 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/costly"
 	"github.com/intervalok/intervalok/schedule"
 	"github.com/intervalok/intervalok/spec"
+	"github.com/intervalok/intervalok/window"
 )
 
 // timeOnce returns what one call takes, in nanoseconds and allocated bytes.
@@ -64,4 +67,11 @@ func costlyTable() {
 		}
 	}
 	fmt.Printf("| The slowest of %d generated specs |%s %.0f MB, of them all |\n", seeds, worst, most/1e6)
+
+	even := window.Lasting(cron.MustParse("TZ=UTC */2 * * * * *"), time.Second)
+	inner := window.During(cron.MustParse("TZ=UTC * * * * * *"), even)
+	from := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	direct, _ := timeOnce(func() { window.Except(inner, even).UntilNext(from) })
+	nested, _ := timeOnce(func() { window.Except(intervalok.Offset(inner, 0), even).UntilNext(from) })
+	fmt.Printf("\nA filter that excludes all of another gives up after %s, and after %s with an `Offset` between them.\n", duration(direct), duration(nested))
 }

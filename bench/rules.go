@@ -7,6 +7,7 @@ import (
 	teambition "github.com/teambition/rrule-go"
 
 	"github.com/intervalok/intervalok/rrule"
+	"github.com/intervalok/intervalok/spec"
 )
 
 const ruleStart = "DTSTART;TZID=Europe/Berlin:20260105T090000\nRRULE:"
@@ -51,5 +52,11 @@ func ruleTables() {
 		r := race(contender{"", 1, func() { sink = rrule.MustParse(ruleStart + text).Next(started).Unix() }})[0]
 		printRow("`Parse` and `Next` for `"+text+"`", r, fmt.Sprintf("it allocates %.0f kB", r.bytes/1000))
 	}
+	year := func(name string, count func(from, to time.Time) int) contender {
+		return contender{name, 1, func() { sink = int64(count(started, started.AddDate(1, 0, 0))) }}
+	}
+	union := func(at ...string) *spec.Schedule { return must(spec.Spec{At: at, Zone: "Europe/Berlin"}.Build()) }
+	r := race(year("", union(ruleStart+"FREQ=SECONDLY;INTERVAL=2", ruleStart+"FREQ=SECONDLY;INTERVAL=3").Count), year("", union("*/2 * * * * *", "*/3 * * * * *").Count))
+	printRow("`Count` of a year of every 2 and every 3 seconds", r[0], fmt.Sprintf("%s the time of the same as cron, %s", times(r[0].ns/r[1].ns), duration(r[1].ns)))
 	fmt.Print("\n" + table)
 }

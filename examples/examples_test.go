@@ -21,6 +21,7 @@ func TestExamples(t *testing.T) {
 		"reconciler": `08:20 requeue after 40m0s.*09:15 slot \S+ succeeded on attempt 3\n09:15 requeue after 45m0s`,
 		"manyplans":  `100000 plans on 16 workers: \d+ succeeded`,
 		"payroll":    `Fri 23 Oct 2026 09:00 BST\nWed 25 Nov.*\nThu 24 Dec.*\nMon 25 Jan 2027 09:00 GMT\n$`,
+		"tickets":    `due Tue 19 Jan 15:00.*open for 3h30m0s, with 4h30m0s left`,
 		"monitor":    `on time, next in 16h20m0s.*overdue by 140h10m0s, 4 missed.*525600 missed`,
 	} {
 		t.Run(name, func(t *testing.T) {

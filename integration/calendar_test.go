@@ -1,26 +1,35 @@
 package integration
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"testing"
 	"time"
 
+	"github.com/rickar/cal/v2"
 	"github.com/rickar/cal/v2/us"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/intervalok/intervalok/spec"
 )
 
-func TestHolidaysFromACalendarLibrary(t *testing.T) {
-	var holidays spec.Window
+func usHolidays() spec.Window {
+	holidays := spec.Window{Name: "US holidays"}
 	for year := 2026; year <= 2036; year++ {
 		for _, h := range us.Holidays {
 			_, observed := h.Calc(year)
 			holidays.Dates = append(holidays.Dates, observed.Format(time.DateOnly))
 		}
 	}
-	s, err := spec.Spec{At: []string{"0 9 * * MON-FRI"}, Zone: "America/New_York", Except: []spec.Window{holidays}}.Build()
+	return holidays
+}
 
+func TestHolidaysFromACalendarLibrary(t *testing.T) {
+	s, err := spec.Spec{
+		At: []string{"0 9 * * MON-FRI"}, Zone: "America/New_York",
+		Except: []spec.Window{usHolidays()},
+		End:    "2036-12-31", // where the list runs out
+	}.Build()
 	check(t, err)
 	newYear := time.Date(2026, 1, 1, 0, 0, 0, 0, s.Location())
 	// Independence Day 2026 is a Saturday, and is observed on the Friday.
@@ -44,6 +53,23 @@ func TestSpecsInYAML(t *testing.T) {
 		check(t, yaml.Unmarshal(must(yaml.Marshal(s)), &back))
 		if got := must(s.Build()).Next(time.Date(2026, 12, 20, 12, 0, 0, 0, time.UTC)).Format(time.RFC3339); got != want || !reflect.DeepEqual(s, back) {
 			t.Errorf("%s\ngot %s, and read back %+v", text, got, back)
+		}
+	}
+}
+
+func TestOfficeHoursAgreeWithACalendarLibrary(t *testing.T) {
+	peer := cal.NewBusinessCalendar()
+	peer.AddHoliday(us.Holidays...)
+	office := must(spec.Spec{Zone: "America/New_York", During: []spec.Window{{From: "0 9 * * MON-FRI", To: "0 17 * * *"}}, Except: []spec.Window{usHolidays()}}.OpenHours())
+	newYork, random := must(time.LoadLocation("America/New_York")), rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		from := time.Date(2026, 1, 1, 0, random.IntN(5*365*24*60), 0, 0, newYork)
+		to, work := from.Add(time.Duration(random.IntN(40*24*60))*time.Minute), time.Duration(1+random.IntN(100*60))*time.Minute
+		if got, want := office.Elapsed(from, to), peer.WorkHoursInRange(from, to); got != want {
+			t.Fatalf("from %v to %v: got %v, want %v", from, to, got, want)
+		}
+		if got, _ := office.Add(from, work); !got.Equal(peer.AddWorkHours(from, work)) {
+			t.Fatalf("%v from %v: got %v, want %v", work, from, got, peer.AddWorkHours(from, work))
 		}
 	}
 }

@@ -47,7 +47,8 @@ func (w *fromTo) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 	back := q.Look(seek.Backward, q.From, seek.Backward.Horizon())
 	opened := b.Ask(w.opens, back, b.Left()/2)
 	closed := seek.None(seek.Backward)
-	if !opened.At.Ended() {
+	// At an opening itself, no closing can be newer. Only a way back needs to know the last.
+	if atOpening := opened.Found && opened.At == q.From; !opened.At.Ended() && (!atOpening || q.Dir == seek.Backward) {
 		closed = w.closes.Seek(b, back.Through(opened.At))
 	}
 	closedSince := seek.Forward.Before(opened.At, closed.At)

@@ -67,12 +67,12 @@ func TestTheLogOfASchedule(t *testing.T) {
 			ExitCode                    json.Number `json:"exit_code"`
 		}
 		check(t, json.Unmarshal(log.Bytes(), &r))
-		switch {
-		case r.Kind == "started":
+		switch r.Kind {
+		case "started":
 			r.Kind = fmt.Sprint(r.Attempts, " ", r.Zone, " ", r.Next)
-		case r.Kind == "succeeded":
+		case "succeeded":
 			check(t, cmd.Process.Signal(syscall.SIGTERM))
-		case r.Kind == "":
+		case "":
 			r.Kind, _, _ = strings.Cut(r.Msg, ", as")
 		}
 		got = append(got, fmt.Sprint(r.Name, "|", r.Kind, "|", r.ExitCode, "|", r.Duration > 0 && r.Duration < 60))

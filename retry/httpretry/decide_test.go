@@ -168,7 +168,10 @@ func TestRateLimits(t *testing.T) {
 			"429|RateLimit: limit=100, remaining=3, reset=5":                                                 none,
 			`429|RateLimit: "a,b;r=9";r=0;t=30, "day";r=5;t=9000|RateLimit: "hour"; t=60; r=0;pk=:YQ==:`:     time.Minute,
 		} {
-			resp := must(http.ReadResponse(bufio.NewReader(strings.NewReader("HTTP/1.1 "+strings.ReplaceAll(response, "|", "\r\n")+"\r\n\r\n")), nil))
+			resp, err := http.ReadResponse(bufio.NewReader(strings.NewReader("HTTP/1.1 "+strings.ReplaceAll(response, "|", "\r\n")+"\r\n\r\n")), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
 			resp.Body.Close()
 			if got, ok := retry.Hint(httpretry.Check(resp)); ok != (want != none) || ok && got != want {
 				t.Errorf("%s: got %v, %v", response, got, ok)
