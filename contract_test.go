@@ -151,7 +151,8 @@ func TestTickFollowsEverySeries(t *testing.T) {
 			want := slices.Collect(intervalok.Forward(day, time.Now()))
 			var got []time.Time
 			for slot := range intervalok.Tick(t.Context(), day) {
-				if got = append(got, slot); !time.Now().Equal(slot) {
+				got = append(got, slot)
+				if !time.Now().Equal(slot) {
 					t.Errorf("%s: %v came at %v", name, slot, time.Now())
 				}
 			}

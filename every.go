@@ -38,7 +38,8 @@ func nanoseconds(seconds, extra uint64) (hi, lo uint64) {
 }
 
 func modulo(a, d time.Duration) time.Duration {
-	if a %= d; a < 0 {
+	a %= d
+	if a < 0 {
 		a += d
 	}
 	return a

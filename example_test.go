@@ -2,6 +2,7 @@ package intervalok_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -10,6 +11,30 @@ import (
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/schedule"
 )
+
+func Example() {
+	hourly := cron.MustParse("0 * * * *")
+	bi := backoff.NewPercentJitterBackoffInterval(time.Minute, backoff.WithRandomizer(0))
+	wake := intervalok.Earliest(hourly, bi) // on the hour, or sooner for a retry
+
+	now := time.Date(2027, 1, 1, 9, 15, 0, 0, time.UTC)
+	fmt.Println(hourly.UntilNext(now), hourly.SincePrev(now)) // 45m0s 15m0s
+	fmt.Println(wake.UntilNext(now))                          // 45m0s
+
+	bi.NextAt(now)                   // the job has failed
+	fmt.Println(bi.UntilNext(now))   // 1m0s
+	fmt.Println(wake.UntilNext(now)) // 1m0s
+
+	err := bi.WrapError(errors.New("connection refused"))
+	fmt.Println(err) // connection refused (attempt 1, retry in 1m)
+
+	// Output:
+	// 45m0s 15m0s
+	// 45m0s
+	// 1m0s
+	// 1m0s
+	// connection refused (attempt 1, retry in 1m)
+}
 
 func ExampleEarliest() {
 	nightly := cron.MustParse("30 2 * * *")

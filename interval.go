@@ -29,7 +29,7 @@ import (
 )
 
 // Never is the answer when there is no such occurrence. It is the largest
-// duration, so min combines answers and a careless time.Sleep can't spin.
+// duration, so min combines answers and a careless [time.Sleep] can't spin.
 const Never time.Duration = math.MaxInt64
 
 // A Series is a set of instants, its occurrences.

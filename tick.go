@@ -17,6 +17,10 @@ import (
 // changes. Of a backoff in s it delivers the retry, and never the failure. A
 // receiver that is still busy when the retry comes round again isn't owed
 // another, so that tick isn't held.
+//
+// A receiver records its failure some time after a tick. So if s has a backoff, Tick
+// asks more often after each tick. It sees the failure within 10 ms, plus an eighth
+// of the time that the job took.
 func Tick(ctx context.Context, s Series) <-chan time.Time {
 	return tick(ctx, s, time.Now)
 }
@@ -46,10 +50,11 @@ type ticker struct {
 	clock  func() time.Time
 	ticks  chan time.Time
 
-	ref      time.Time // nothing up to here is left to deliver
-	looked   time.Time // the latest look that found nothing due
-	far      time.Time // where the last search ended, if it was too costly to repeat
-	answered time.Time // the last failure that a tick has followed
+	ref      time.Time     // nothing up to here is left to deliver
+	looked   time.Time     // the latest look that found nothing due
+	far      time.Time     // where the last search ended, if it was too costly to repeat
+	answered time.Time     // the last failure that a tick has followed
+	watch    time.Duration // the longest that the next rest may be, while a failure is likely; or 0
 }
 
 // turn looks at the series once, and then waits or delivers. It reports whether
@@ -91,6 +96,9 @@ func (t *ticker) turn(ctx context.Context) bool {
 // rest follows a look at now that found nothing due.
 func (t *ticker) rest(ctx context.Context, now time.Time, d time.Duration) {
 	t.looked = span.Later(t.looked, now)
+	if repeatIsCostly := !t.far.IsZero() && t.far.Sub(now) <= sleep.WallCheck; t.watch > 0 && !repeatIsCostly {
+		d, t.watch = min(d, t.watch), min(t.watch+t.watch/8, sleep.WallCheck)
+	}
 	_ = sleep.Nap(ctx, d) // the loop sees ctx's error
 }
 
@@ -106,6 +114,9 @@ func (t *ticker) deliver(ctx context.Context, slot time.Time, work seek.Work) {
 		case t.ticks <- slot:
 		case <-ctx.Done():
 		}
+	}
+	if work.Live {
+		t.watch = 10 * time.Millisecond
 	}
 	t.answered = work.FailedAt
 	t.ref = span.Later(slot, t.clock().Round(0)) // the clock may have been stepped back

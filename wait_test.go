@@ -39,7 +39,8 @@ func TestTickDropsWhatItMissedAndEndsWithTheSeries(t *testing.T) {
 		s := intervalok.Between(intervalok.Every(time.Minute, start), start, start.Add(8*time.Minute))
 		var minutes []float64
 		for slot := range intervalok.Tick(t.Context(), s) {
-			if minutes = append(minutes, slot.Sub(start).Minutes()); len(minutes) == 1 {
+			minutes = append(minutes, slot.Sub(start).Minutes())
+			if len(minutes) == 1 {
 				time.Sleep(270 * time.Second)
 			}
 		}
@@ -91,7 +92,8 @@ func TestTickRepeatsNothingWhenTheClockStepsBack(t *testing.T) {
 			s := intervalok.Between(intervalok.Every(time.Minute, start), start, start.Add(5*time.Minute))
 			var minutes []float64
 			for slot := range intervalok.TickOn(t.Context(), s, steppedClock(stepAt, -170*time.Second)) {
-				if minutes = append(minutes, slot.Sub(start).Minutes()); len(minutes) == 1 {
+				minutes = append(minutes, slot.Sub(start).Minutes())
+				if len(minutes) == 1 {
 					time.Sleep(100 * time.Second)
 				}
 			}
@@ -138,7 +140,8 @@ func TestEveryConsumerSeesABackoffsRetry(t *testing.T) {
 				var runs []time.Duration
 				consume(ctx, intervalok.Earliest(intervalok.Every(time.Hour, start), bi), func() {
 					runs = append(runs, time.Since(start)-time.Hour)
-					if time.Sleep(takes); len(runs) <= 2 {
+					time.Sleep(takes)
+					if len(runs) <= 2 {
 						bi.Next()
 					} else {
 						bi.Reset()
@@ -190,4 +193,19 @@ func TestTickPassesOverWhatASeriesGainsInThePast(t *testing.T) {
 			t.Errorf("got %v", slot)
 		}
 	})
+}
+
+func TestTickSeesAFailureSoonAfterTheJobEnds(t *testing.T) {
+	for _, job := range []time.Duration{0, time.Millisecond, 3 * time.Second, 70 * time.Second} {
+		synctest.Test(t, func(t *testing.T) {
+			bi := backoff.NewPercentJitterBackoffInterval(100*time.Millisecond, backoff.WithRandomizer(0))
+			ticks := intervalok.Tick(t.Context(), traced{Series: intervalok.Earliest(cron.MustParse("@hourly"), bi)})
+			<-ticks
+			time.Sleep(job)
+			due := time.Now().Add(bi.Next())
+			if slot := <-ticks; !slot.Equal(due) || time.Since(due) > job/8 {
+				t.Errorf("after a job of %v, the retry of %v came at %v as %v", job, due, time.Now(), slot)
+			}
+		})
+	}
 }

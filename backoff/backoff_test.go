@@ -32,11 +32,13 @@ func TestConstructorsFollowTheirPolicies(t *testing.T) {
 		bi, p := build(time.Second, backoff.WithSource(jitter.Seeded(1))), seeded(name+" base=1s")
 		var want backoff.State
 		for range 10 {
-			if want = p.Advance(want, t0); bi.NextAt(t0) != want.Interval || bi.State() != want {
+			want = p.Advance(want, t0)
+			if bi.NextAt(t0) != want.Interval || bi.State() != want {
 				t.Fatalf("%s: got %v, want %v", name, bi.State(), want)
 			}
 		}
-		if bi.Reset(); bi.State() != (backoff.State{Interval: time.Second}) {
+		bi.Reset()
+		if bi.State() != (backoff.State{Interval: time.Second}) {
 			t.Errorf("%s: after Reset, %v", name, bi.State())
 		}
 		func() {
@@ -112,7 +114,8 @@ func TestResetAfter(t *testing.T) {
 		{0, time.Second}, {0, 2 * time.Second}, {time.Minute, 4 * time.Second}, {time.Minute + 1, time.Second},
 	} {
 		now = now.Add(s.Interval + step.healthy)
-		if s = p.Advance(s, now); s.Interval != step.want || bi.NextAt(now) != step.want {
+		s = p.Advance(s, now)
+		if s.Interval != step.want || bi.NextAt(now) != step.want {
 			t.Errorf("after %v of health: got %v and %v, want %v", step.healthy, s, bi.State(), step.want)
 		}
 	}
@@ -153,7 +156,8 @@ func TestRestore(t *testing.T) {
 	if got := bi.Next(); got != 32*time.Second || bi.State().Attempt != math.MaxInt {
 		t.Errorf("got %v", bi.State())
 	}
-	if bi.Restore(backoff.State{}); bi.State().Interval != time.Second {
+	bi.Restore(backoff.State{})
+	if bi.State().Interval != time.Second {
 		t.Errorf("got %v", bi.State())
 	}
 }
@@ -221,7 +225,8 @@ func TestKeyed(t *testing.T) {
 	if !slices.Equal(got, []time.Duration{time.Second, 2 * time.Second, time.Second}) || k.NumRequeues("a") != 2 {
 		t.Errorf("got %v", got)
 	}
-	if k.Forget("a"); k.NumRequeues("a") != 0 || k.NumRequeues("b") != 1 || k.When("a") != time.Second {
+	k.Forget("a")
+	if k.NumRequeues("a") != 0 || k.NumRequeues("b") != 1 || k.When("a") != time.Second {
 		t.Error("Forget didn't end just that key's curve")
 	}
 }

@@ -13,7 +13,8 @@ import (
 func ExampleNewFullJitterBackoffInterval() {
 	ctx, calls := context.Background(), 0
 	connect := func(context.Context) error {
-		if calls++; calls == 1 {
+		calls++
+		if calls == 1 {
 			return errors.New("connection refused")
 		}
 		return nil
@@ -92,4 +93,33 @@ func ExampleCapped() {
 	delays := backoff.Capped(backoff.Fibonacci(time.Second), 6*time.Second)
 	fmt.Println(delays(context.Background(), 5), delays(context.Background(), 6))
 	// Output: 5s 6s
+}
+
+func ExampleWithSteps() {
+	p, err := backoff.NewPolicy(backoff.NoJitter, 0, backoff.WithSteps(time.Hour, 24*time.Hour, 72*time.Hour))
+	if err != nil {
+		panic(err)
+	}
+	bi := p.New()
+	fmt.Println(p)
+	fmt.Println(bi.Next(), bi.Next(), bi.Next(), bi.Next())
+	// Output:
+	// none steps=1h,1d,3d
+	// 1h0m0s 24h0m0s 72h0m0s 72h0m0s
+}
+
+func ExampleBackoffInterval_Wait() {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	connect := func() error { return errors.New("connection refused") }
+	bi := backoff.NewPercentJitterBackoffInterval(time.Second, backoff.WithRandomizer(0))
+
+	for err := connect(); err != nil; err = connect() {
+		bi.Next()
+		fmt.Println(bi.WrapError(err))
+		if bi.Wait(ctx) != nil {
+			break // the context has ended
+		}
+	}
+	// Output: connection refused (attempt 1, retry in 1s)
 }

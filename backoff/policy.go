@@ -15,7 +15,7 @@ import (
 // doubling up to a cap of 30 s.
 //
 // No delay is negative or above the cap, and the curve has no end: limits
-// belong to package retry.
+// belong to package [github.com/intervalok/intervalok/retry].
 type Policy struct {
 	s settings // zero for the default, so that equal policies are ==
 }

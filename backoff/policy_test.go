@@ -80,7 +80,8 @@ func TestDelaysStayUnderTheCapAndSpreadThere(t *testing.T) {
 					if lo, hi := p.Range(attempt); d <= 0 || d < lo || d > hi || hi > limit {
 						t.Fatalf("%v: attempt %d gave %v, in a range of %v to %v", p, attempt, d, lo, hi)
 					}
-					if longest = max(longest, d); d == limit {
+					longest = max(longest, d)
+					if d == limit {
 						onCap++
 					}
 				}
@@ -183,7 +184,8 @@ func TestAThirdOfLateDecorrelatedDelaysAreTheCap(t *testing.T) {
 	p, atCap := seeded("decorrelated base=250ms cap=30s"), 0
 	var d time.Duration
 	for attempt := range 100_000 {
-		if d = p.Delay(attempt, d); d == 30*time.Second {
+		d = p.Delay(attempt, d)
+		if d == 30*time.Second {
 			atCap++
 		}
 	}

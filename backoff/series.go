@@ -8,7 +8,7 @@ import (
 	"github.com/intervalok/intervalok/internal/span"
 )
 
-// UntilNext counts down to the retry, or returns intervalok.Never before the
+// UntilNext counts down to the retry, or returns [intervalok.Never] before the
 // first failure.
 func (s State) UntilNext(ref time.Time) time.Duration {
 	switch {

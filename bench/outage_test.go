@@ -27,7 +27,8 @@ func outage(t *testing.T, down int, budgeted bool) (load []int, failed int) {
 		start, arrivals := time.Now(), make([]atomic.Int32, down+300)
 		server := stub(func(*http.Request) int {
 			second := int(time.Since(start).Seconds())
-			if arrivals[second].Add(1); second < down {
+			arrivals[second].Add(1)
+			if second < down {
 				return http.StatusServiceUnavailable
 			}
 			return http.StatusOK
@@ -45,7 +46,8 @@ func outage(t *testing.T, down int, budgeted bool) (load []int, failed int) {
 				for range down + after {
 					wg.Go(func() {
 						resp := must(transport.RoundTrip(&http.Request{})) //nolint:bodyclose // It is.
-						if resp.Body.Close(); resp.StatusCode != http.StatusOK {
+						resp.Body.Close()
+						if resp.StatusCode != http.StatusOK {
 							failures.Add(1)
 						}
 					})

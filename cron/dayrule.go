@@ -50,7 +50,8 @@ func (p *parser) weekdayRule(f *field, item word) (bool, *ParseError) {
 	name, which, numbered := item.cut('#')
 	last := which.is("L")
 	if !numbered {
-		if name, last = item.cutSuffix("L"); !last {
+		name, last = item.cutSuffix("L")
+		if !last {
 			return false, nil
 		}
 	}

@@ -104,8 +104,10 @@ func TestSchedulesThatDifferAreDescribedDifferently(t *testing.T) {
 			continue
 		}
 		other, ok := described[s.Describe()]
-		if described[s.Describe()] = s; ok && other.String() != s.String() && !compared[s.String()] {
-			if compared[s.String()] = true; fingerprint(s) != fingerprint(other) {
+		described[s.Describe()] = s
+		if ok && other.String() != s.String() && !compared[s.String()] {
+			compared[s.String()] = true
+			if fingerprint(s) != fingerprint(other) {
 				t.Fatalf("%v and %v are both %q", s, other, s.Describe())
 			}
 		}

@@ -45,7 +45,8 @@ func TestWhatEachDialectsOwnSystemDoes(t *testing.T) {
 		{cron.Kubernetes, "DIALECT=quartz 0 0 0 ? * 1", "2026-01-01T00:00:00Z", "2026-01-04T00:00:00Z"},
 	} {
 		s := cron.MustParse(tt.expr, cron.WithDialect(tt.dialect), cron.Strict())
-		if roundTrip(t, s); show(s.Next(at(tt.ref))) != tt.next {
+		roundTrip(t, s)
+		if show(s.Next(at(tt.ref))) != tt.next {
 			t.Errorf("%v: got %s", tt, show(s.Next(at(tt.ref))))
 		}
 	}

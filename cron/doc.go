@@ -1,6 +1,6 @@
 // Package cron parses cron expressions, and finds their next and previous
 // occurrences in any zone. Reach for it when work belongs to times on a
-// calendar. For "every other Monday" or "every 10 days", see package rrule.
+// calendar. For "every other Monday" or "every 10 days", see package [github.com/intervalok/intervalok/rrule].
 //
 // # Syntax
 //

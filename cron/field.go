@@ -133,7 +133,8 @@ func (f *field) step(item word) (head word, step int, stepped bool, err *ParseEr
 	if !stepped {
 		return head, 1, false, nil
 	}
-	if step, _ = tail.number(); step == 0 {
+	step, _ = tail.number()
+	if step == 0 {
 		err = fault(f.name, item, "the step after / must be a whole number, 1 or more")
 	}
 	return head, step, true, err
@@ -145,7 +146,8 @@ func (f *field) run(head, item word, step int, stepped bool) (run, *ParseError) 
 		return run{0, f.size - 1, step}, nil
 	}
 	r, isRange, err := f.ends(head, item)
-	switch r.step = step; {
+	r.step = step
+	switch {
 	case err != nil:
 	case stepped && !isRange:
 		r.hi = f.max - f.min

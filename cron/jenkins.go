@@ -60,7 +60,8 @@ func scheduleLine(text word) (found word, _ *ParseError) {
 	for rest, more := text, true; more; {
 		var line word
 		line, rest, more = rest.cut('\n')
-		switch line = line.trim(); {
+		line = line.trim()
+		switch {
 		case line.text == "" || line.startsWith('#'):
 		case strings.HasPrefix(strings.ToUpper(line.text), "TZ="):
 			return found, fault("", line, "Jenkins reads TZ= only on the first line: move it there")
@@ -89,7 +90,8 @@ func (d *jenkinsDraws) item(p parser, f *field, item word) (run, *ParseError) {
 		return run{0, f.size - 1, step}, nil
 	}
 	r, isRange, err := f.ends(head, item)
-	switch r.step = step; {
+	r.step = step
+	switch {
 	case err != nil:
 	case r.hi < r.lo:
 		err = reversedFault(f, head, p.syntax)

@@ -59,7 +59,8 @@ func (s *Schedule) read(expr word, o *options, limit int) (err *ParseError) {
 	if len(expr.text) > limit {
 		return tooLong(expr, limit)
 	}
-	switch s.body, err = s.prefixes(expr.trim(), o); {
+	s.body, err = s.prefixes(expr.trim(), o)
+	switch {
 	case err != nil:
 		return cmp.Or(foreignText(expr.trim()), err)
 	case len(s.body.text) > maxExpr:
@@ -71,7 +72,8 @@ func (s *Schedule) read(expr word, o *options, limit int) (err *ParseError) {
 	if err := x.read(parser{s, x, o.source}, s.body); err != nil {
 		return explain(x, s.body, err)
 	}
-	if s.clockRules = x.clockRules(s.wild); o.gap != 0 || o.fold != 0 {
+	s.clockRules = x.clockRules(s.wild)
+	if o.gap != 0 || o.fold != 0 {
 		s.gap, s.fold = cmp.Or(o.gap, s.gap), cmp.Or(o.fold, s.fold)
 	}
 	s.loc, s.dialect, s.anchorGiven = o.loc, o.dialect, o.anchor != nil && !o.anchor.IsZero()

@@ -65,11 +65,13 @@ func (s *Schedule) setting(key, value string, o *options) (want string) {
 			return wantDialect()
 		}
 	case "GAP":
-		if o.gap = Gap(max(slices.Index(gapNames, strings.ToLower(value)), 0)); o.gap == 0 {
+		o.gap = Gap(max(slices.Index(gapNames, strings.ToLower(value)), 0))
+		if o.gap == 0 {
 			return "must be skip or end"
 		}
 	case "FOLD":
-		if o.fold = Fold(max(slices.Index(foldNames, strings.ToLower(value)), 0)); o.fold == 0 {
+		o.fold = Fold(max(slices.Index(foldNames, strings.ToLower(value)), 0))
+		if o.fold == 0 {
 			return "must be first, second or both"
 		}
 	case "HASH":

@@ -240,7 +240,8 @@ func TestDaysAgainstScan(t *testing.T) {
 			if !rule(d) {
 				continue
 			}
-			if n++; n > 1 && (!s.Next(last).Equal(d) || !s.Prev(d).Equal(last)) {
+			n++
+			if n > 1 && (!s.Next(last).Equal(d) || !s.Prev(d).Equal(last)) {
 				t.Fatalf("%v: %v follows %v, but Next gives %v and Prev %v", s, d, last, s.Next(last), s.Prev(d))
 			}
 			last = d

@@ -10,7 +10,7 @@ import (
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
-// A Schedule is a parsed expression, and an intervalok.Series. It is immutable
+// A Schedule is a parsed expression, and an [intervalok.Series]. It is immutable
 // and safe to share. A nil or zero Schedule never fires.
 //
 // Its zone is that of its CRON_TZ= or TZ= prefix, else that of [WithLocation],
@@ -99,7 +99,7 @@ func (s *Schedule) Prev(t time.Time) (prev time.Time) {
 	return time.Unix(unix, 0).In(t.Location())
 }
 
-// UntilNext returns the time from ref to the next occurrence, or intervalok.Never.
+// UntilNext returns the time from ref to the next occurrence, or [intervalok.Never].
 func (s *Schedule) UntilNext(ref time.Time) time.Duration {
 	if s == nil {
 		return intervalok.Never
@@ -110,7 +110,7 @@ func (s *Schedule) UntilNext(ref time.Time) time.Duration {
 	return search.Distance(s.in(zone.For(s.loc, ref)).First(search.SecondAfter(ref), search.LastInstant), ref)
 }
 
-// SincePrev returns the time from the previous occurrence to ref, or intervalok.Never.
+// SincePrev returns the time from the previous occurrence to ref, or [intervalok.Never].
 func (s *Schedule) SincePrev(ref time.Time) time.Duration {
 	if s == nil {
 		return intervalok.Never

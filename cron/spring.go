@@ -46,14 +46,16 @@ func springItem(p parser, f *field, item word) (run, *ParseError) {
 		if _, sunday := head.cutSuffix("SUN"); sunday {
 			r.hi = 7
 		}
-		if r.lo %= 7; !isRange {
+		r.lo %= 7
+		if !isRange {
 			r.lo = r.hi
 		}
 	}
 	if stepped && !isRange {
 		r.hi = f.max - f.min
 	}
-	if r.step = step; err == nil && r.hi < r.lo {
+	r.step = step
+	if err == nil && r.hi < r.lo {
 		err = reversedFault(f, head, p.syntax)
 	}
 	return r, err

@@ -57,7 +57,8 @@ func (p *parser) hashedRun(f *field, head word, step int, stepped bool) (run, *P
 	if err != nil {
 		return noRun, err
 	}
-	if r = f.wrapped(r); f.place == atDay {
+	r = f.wrapped(r)
+	if f.place == atDay {
 		if r.lo > lastSureDay || r.hi >= f.size {
 			return noRun, fault(f.name, head, "H picks a day from 1 to 28, so its range must start there and not wrap")
 		}

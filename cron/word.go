@@ -46,7 +46,8 @@ func (w word) cut(sep byte) (before, after word, found bool) {
 func (w word) items(yield func(word) bool) {
 	for more := true; more; {
 		var item word
-		if item, w, more = w.cut(','); !yield(item) {
+		item, w, more = w.cut(',')
+		if !yield(item) {
 			return
 		}
 	}
@@ -93,7 +94,8 @@ func (w word) splitInto(words []word) (n int) {
 			first, rest = w.from(start).split()
 			next = len(text) - len(rest.text)
 		}
-		if start = next; n < len(words) {
+		start = next
+		if n < len(words) {
 			words[n] = first
 		}
 	}

@@ -16,7 +16,7 @@ import (
 type Error struct {
 	Err      error
 	Attempt  int           // failures so far; 0 if they aren't counted
-	Interval time.Duration // the delay before the retry, or intervalok.Never
+	Interval time.Duration // the delay before the retry, or [intervalok.Never]
 	RetryAt  time.Time     // zero if no retry is due
 }
 

@@ -29,7 +29,8 @@ func TestDocs(t *testing.T) {
 	snippets := 0
 	for name, page := range pages {
 		for _, m := range snippet.FindAllStringSubmatch(page, -1) {
-			if snippets++; !strings.Contains(code.String(), squeeze(m[1])) {
+			snippets++
+			if !strings.Contains(code.String(), squeeze(m[1])) {
 				t.Errorf("%s has a snippet that is in no Go file:\n%s", name, m[1])
 			}
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // TestInstallFromGit has git fetch the module's path from a local copy of the
-// work tree. It takes the two dependencies from the module cache, and so needs
+// work tree. It takes the dependencies from the module cache, and so needs
 // no network.
 func TestInstallFromGit(t *testing.T) {
 	const module = "github.com/intervalok/intervalok"

@@ -35,7 +35,8 @@ func expectCurve(t *testing.T, host func(t *testing.T, policy backoff.Policy, op
 		start := time.Now()
 		var calls []float64
 		err := host(t, must(backoff.ParsePolicy("none base=1s")), func() error {
-			if calls = append(calls, time.Since(start).Seconds()); len(calls) <= 3 {
+			calls = append(calls, time.Since(start).Seconds())
+			if len(calls) <= 3 {
 				return errBoom
 			}
 			return nil
@@ -92,12 +93,14 @@ func TestWorkqueue(t *testing.T) {
 		for {
 			key, _ := queue.Get()
 			err := op()
-			if queue.Done(key); err != nil {
+			queue.Done(key)
+			if err != nil {
 				queue.AddRateLimited(key)
 				continue
 			}
 			before := queue.NumRequeues(key)
-			if queue.Forget(key); before != 3 || queue.NumRequeues(key) != 0 {
+			queue.Forget(key)
+			if before != 3 || queue.NumRequeues(key) != 0 {
 				t.Errorf("%d requeues, and %d after Forget", before, queue.NumRequeues(key))
 			}
 			return nil

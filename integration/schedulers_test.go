@@ -127,7 +127,8 @@ func TestGocronsLimits(t *testing.T) {
 			_, err := s.NewJob(gocron.CronJob(tt.expr, false), gocron.NewTask(func() { runs.Add(1) }), gocron.WithCronImplementation(new(ourCron)))
 			s.Start()
 			time.Sleep(tt.lasts)
-			if check(t, s.Shutdown()); errors.Is(err, gocron.ErrCronJobInvalid) != (tt.runs == 0) || runs.Load() != tt.runs {
+			check(t, s.Shutdown())
+			if errors.Is(err, gocron.ErrCronJobInvalid) != (tt.runs == 0) || runs.Load() != tt.runs {
 				t.Errorf("%s: %d runs, %v", tt.expr, runs.Load(), err)
 			}
 		})

@@ -1,5 +1,5 @@
 // Package jitter randomises one duration. Reach for it when you compute delays
-// yourself, or to spread a fleet with [Splay]; package backoff has whole curves.
+// yourself, or to spread a fleet with [Splay]; package [github.com/intervalok/intervalok/backoff] has whole curves.
 //
 // A nil source means math/rand/v2's generator, which is safe to share and
 // differs between processes. No result is negative.

@@ -7,7 +7,7 @@ import (
 )
 
 // Splay returns a duration in [0, limit) that depends only on key and limit, or 0
-// if limit isn't positive. Give it to intervalok.Offset, with a host's name as
+// if limit isn't positive. Give it to [github.com/intervalok/intervalok.Offset], with a host's name as
 // the key, to spread a fleet's runs. The value never changes between releases.
 func Splay(key string, limit time.Duration) time.Duration {
 	if limit <= 0 {

@@ -16,8 +16,8 @@ var (
 	ErrRetryAfterTooLong = errors.New("the server asked for too long a wait")
 )
 
-// An Error says why a loop gave up, and what last failed. errors.Is and
-// errors.As match either.
+// An Error says why a loop gave up, and what last failed. [errors.Is] and
+// [errors.As] match either.
 type Error struct {
 	LastErr  error // the last error that an attempt returned; nil if none did
 	Cause    error // one of this package's Err values, or the context's error

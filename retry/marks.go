@@ -37,7 +37,7 @@ func mark(err error, kind markKind, hint time.Duration) error {
 // Permanent marks err as not worth retrying. That stops every loop that it
 // passes through, whatever other marks it has.
 //
-// Like every mark, it keeps the message, holds through %w and errors.Join, and
+// Like every mark, it keeps the message, holds through %w and [errors.Join], and
 // returns nil for nil.
 func Permanent(err error) error { return mark(err, permanent, 0) }
 

@@ -106,6 +106,10 @@ func WithMaxElapsedTime(d time.Duration) Option {
 // system's clock, or when the attempt returns. An attempt that times out is
 // retried, unless its error is [Permanent] or a predicate of yours refuses it.
 // 0 means no timeout.
+//
+// Warning: a result that is tied to that context, such as [database/sql.Rows] or
+// the body of a response, is dead by the time that [DoWithData] returns it. Read it
+// to its end inside the operation, and return the data.
 func WithAttemptTimeout(d time.Duration) Option {
 	return option(func(s settings) settings { s.attemptTimeout = d; return s })
 }
@@ -118,6 +122,9 @@ func WithMaxRetryAfter(d time.Duration) Option {
 
 // WithRetryIf retries only the errors for which f is true; any other stops the
 // loop with [ErrPermanent]. f never sees nil or a [Permanent] error.
+//
+// Warning: a [Config] later in the list replaces f, even if it sets no policy. Put
+// this option after the Config, or set [Config.PolicyFunc].
 func WithRetryIf(f func(error) bool) Option {
 	return option(func(s settings) settings { s.retryIf, s.onlyTemporary = f, false; return s })
 }

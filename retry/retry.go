@@ -1,9 +1,20 @@
 // Package retry calls an operation until it succeeds or a limit is reached.
-// Reach for [Do] to retry a call, and [Wait] to poll until something is done.
 //
-// By default Do makes up to 10 attempts, with the default backoff.Policy
+// Start with these five names:
+//
+//   - [Do] retries a call, and [DoWithData] one that has a result.
+//   - [WithPolicy] sets the delays.
+//   - [WithMaxAttempts] sets how often to try.
+//   - [Permanent] marks an error that isn't worth retrying.
+//
+// By default Do makes up to 10 attempts, with the default [backoff.Policy]
 // between them, and retries every error that isn't [Permanent]. There is no
 // time limit but the context's. When a loop gives up it returns an [*Error].
+//
+// The other options, [After] and [Budget] are for particular needs. The rest is for
+// people who come from another library, and does nothing that Do can't. [Config] is
+// for those used to a struct of settings. [Wait] and [WaitAsync], with [Done], [Repeat]
+// and the marks that they test, are for those used to polling with a work func.
 package retry
 
 import (
@@ -48,12 +59,13 @@ func onlyALimit(opts []Option) (limit attemptLimit, ok bool) {
 }
 
 // Attempt returns the number of the attempt that ctx was given to, from 1, by
-// a loop of this package or by a schedule.Plan's Run. Among nested loops it is
+// a loop of this package or by a [github.com/intervalok/intervalok/schedule.Plan]'s Run. Among nested loops it is
 // the innermost's, and outside any it is 1.
 func Attempt(ctx context.Context) int { return attempt.Number(ctx) }
 
 // DoWithData is [Do] for an operation with a result. It returns the last
-// attempt's value, even beside an error.
+// attempt's value, even beside an error. See [WithAttemptTimeout] before you
+// return a value that goes on using the attempt's context.
 func DoWithData[T any](ctx context.Context, op func(context.Context) (T, error), opts ...Option) (T, error) {
 	var value T
 	err := Do(ctx, func(ctx context.Context) (err error) {

@@ -98,7 +98,8 @@ func TestNoHiddenTimeLimit(t *testing.T) {
 		calls := 0
 		got, err := retry.DoWithData(t.Context(), func(context.Context) (int, error) {
 			time.Sleep(time.Hour)
-			if calls++; calls < 3 {
+			calls++
+			if calls < 3 {
 				return 0, errBoom
 			}
 			return 42, nil
@@ -129,7 +130,8 @@ func TestContext(t *testing.T) {
 		ctx, stop := context.WithTimeout(t.Context(), 2500*time.Millisecond)
 		defer stop()
 		tr := failing(ctx, errBoom, everySecond)
-		if tr.expect(t, 3, 2*time.Second, context.DeadlineExceeded, errBoom); !strings.Contains(tr.err.Error(), "would pass the context's deadline") {
+		tr.expect(t, 3, 2*time.Second, context.DeadlineExceeded, errBoom)
+		if !strings.Contains(tr.err.Error(), "would pass the context's deadline") {
 			t.Errorf("got %q", tr.err)
 		}
 	})
@@ -142,7 +144,8 @@ func TestAttemptTimeoutIsRetriedButNotTheParents(t *testing.T) {
 		calls := 0
 		err := retry.Do(ctx, func(ctx context.Context) error {
 			<-ctx.Done()
-			if calls++; calls == 1 {
+			calls++
+			if calls == 1 {
 				return errBoom // as from a client that hides the context's error
 			}
 			return ctx.Err()
@@ -158,7 +161,8 @@ func TestCancellationKeepsTheRealError(t *testing.T) {
 	defer cancel()
 	calls := 0
 	err := retry.Do(ctx, func(ctx context.Context) error {
-		if calls++; calls == 1 {
+		calls++
+		if calls == 1 {
 			return errBoom
 		}
 		cancel()
@@ -186,7 +190,8 @@ func TestHintIsASpreadFloor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var delays []time.Duration
 		notify := retry.WithNotify(func(err error, attempt int, d time.Duration) {
-			if delays = append(delays, d); attempt != len(delays) || !errors.Is(err, errBoom) {
+			delays = append(delays, d)
+			if attempt != len(delays) || !errors.Is(err, errBoom) {
 				t.Errorf("notified of attempt %d, %v", attempt, err)
 			}
 		})
@@ -228,7 +233,8 @@ func TestWait(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			start, calls := time.Now(), 0
 			err := <-retry.WaitAsync(t.Context(), func(context.Context) (bool, error) {
-				if calls++; calls == 50 {
+				calls++
+				if calls == 50 {
 					return retry.Done(io.EOF)
 				}
 				return tt.verdict(tt.err)
@@ -247,7 +253,8 @@ func TestNothingOutlivesAnUnreadWaitAsync(t *testing.T) {
 		result := retry.WaitAsync(ctx, func(context.Context) (bool, error) { return retry.Repeat(nil) })
 		time.Sleep(time.Hour)
 		cancel()
-		if synctest.Wait(); len(result) != 1 {
+		synctest.Wait()
+		if len(result) != 1 {
 			t.Error("the loop hasn't ended")
 		}
 	})
@@ -257,7 +264,8 @@ func TestMemoryStaysConstant(t *testing.T) {
 	var heap []int64
 	calls := 0
 	err := retry.Do(t.Context(), func(context.Context) error {
-		if calls++; calls == 100 || calls == 100_000 {
+		calls++
+		if calls == 100 || calls == 100_000 {
 			var m runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&m)

@@ -62,7 +62,8 @@ func TestCases(t *testing.T) {
 func first(r *rrule.Rule, ref time.Time, n int, layout string) string {
 	var times []string
 	for t := range intervalok.Forward(r, ref) {
-		if times = append(times, t.Format(layout)); len(times) == n {
+		times = append(times, t.Format(layout))
+		if len(times) == n {
 			break
 		}
 	}
@@ -160,7 +161,8 @@ func TestTheRFCsExamples(t *testing.T) {
 			for got = r.Next(got); passing && !got.IsZero() && got.Before(wanted); {
 				got = r.Next(got)
 			}
-			if passing = false; !got.Equal(wanted) {
+			passing = false
+			if !got.Equal(wanted) {
 				t.Fatalf("%s: got %v, want %v", tt.rule, got, wanted)
 			}
 		}

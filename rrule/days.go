@@ -261,7 +261,8 @@ func (d *days) limit(month int64, m civil.Month, set uint64) uint64 {
 // numberedIn returns those of some days that BYDAY picks by number.
 func (d *days) numberedIn(month int64, m civil.Month, some uint64) (set uint64) {
 	before, length := int64(0), int64(m.Length)
-	if some &= civil.OnWeekdays(d.numberedWeekdays, uint(m.Weekday)); some != 0 && d.numberedInYear {
+	some &= civil.OnWeekdays(d.numberedWeekdays, uint(m.Weekday))
+	if some != 0 && d.numberedInYear {
 		before, length = int64(m.First)-yearStart(month/12), yearStart(month/12+1)-yearStart(month/12)
 	}
 	for ; some != 0; some &= some - 1 {

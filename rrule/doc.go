@@ -15,6 +15,7 @@
 //	          :20260105T090000 with no zone, or ;VALUE=DATE:20260105
 //	RRULE     a pattern; several are a union
 //	RDATE     more occurrences, as a list in the forms of DTSTART
+//	EXRULE    a pattern whose instants are left out
 //	EXDATE    occurrences to leave out; a date leaves out that whole day
 //
 // A pattern is these parts, separated by semicolons. Only FREQ is required. Each
@@ -34,6 +35,13 @@
 //	BYMONTH      1-12
 //	BYSETPOS     ±1-366: which of each period's times to keep
 //	WKST         the day on which weeks start; MO by default
+//	SKIP         for a day that a month lacks: OMIT (the default), BACKWARD to the
+//	             month's last day, or FORWARD to the next month's first
+//	RSCALE       only GREGORIAN
+//
+// A start with no pattern is an occurrence, alone or beside RDATE. TZID is a tz
+// database name, with or without a path before it, a Windows name or an offset.
+// Unknown parameters and X- parts are ignored.
 //
 // What a pattern leaves unsaid comes from the start: FREQ=MONTHLY is on its day
 // of the month, at its time of day. A rule needs no start if nothing depends on
@@ -44,11 +52,12 @@
 // A rule is worked out on the wall clock of its zone, at every frequency. A time
 // that the clocks skip takes the offset from before the gap, so 02:30 runs at
 // 03:30. A time that they show twice runs on the first pass. Times that land on
-// one instant are one occurrence. A date that doesn't exist is no occurrence,
-// and neither is a start that the rule doesn't match.
+// one instant are one occurrence. A date that doesn't exist is no occurrence
+// unless SKIP moves it, and neither is a start that no pattern matches.
 //
-// COUNT counts wall times, before EXDATE takes any away. UNTIL, EXDATE and RDATE
-// are compared as instants.
+// COUNT counts before EXDATE and EXRULE take any away. In a rule with a zone, two
+// wall times that a gap makes one instant count once. UNTIL, EXDATE, EXRULE and
+// RDATE are compared as instants.
 //
 // # How a query works
 //

@@ -58,7 +58,8 @@ func (r *Rule) text() (_ string, err error) {
 		if name, err = tzname.Of(r.loc); err != nil {
 			name = r.loc.String()
 		}
-		if param = ";TZID=" + name; strings.Contains(name, ":") {
+		param = ";TZID=" + name
+		if strings.Contains(name, ":") {
 			param = `;TZID="` + name + `"`
 		}
 	}
@@ -130,7 +131,8 @@ func (r *recur) text(allDay bool) string {
 func (r *recur) dayList() string {
 	items := make([]string, len(r.byDay))
 	for i, w := range r.byDay {
-		if items[i] = weekdayNames[w.day]; w.n != 0 {
+		items[i] = weekdayNames[w.day]
+		if w.n != 0 {
 			items[i] = strconv.Itoa(w.n) + items[i]
 		}
 	}

@@ -169,7 +169,8 @@ func TestABackoffInTheSeries(t *testing.T) {
 func (j *journal) failing(bi *backoff.BackoffInterval, takes time.Duration, failures int, result error) func(context.Context, time.Time) error {
 	return func(_ context.Context, slot time.Time) error {
 		j.note(slot, time.Now())
-		if time.Sleep(takes); len(*j) > failures {
+		time.Sleep(takes)
+		if len(*j) > failures {
 			bi.Reset()
 			return nil
 		}
@@ -279,7 +280,8 @@ func (h *history) step() {
 			h.Fatalf("with %v owed: %s", owed, summary(step))
 		}
 		h.taken = slices.Max(append(owed, h.taken))
-		if h.awaited = h.after(max(h.now, h.taken)); slot != h.awaited {
+		h.awaited = h.after(max(h.now, h.taken))
+		if slot != h.awaited {
 			h.Fatalf("should wait for %d: %s", h.awaited, summary(step))
 		}
 	}

@@ -20,7 +20,8 @@ func TestEventInALog(t *testing.T) {
 		},
 	} {
 		var line strings.Builder
-		if slog.New(slog.NewJSONHandler(&line, nil)).Info("", "event", e); !strings.Contains(line.String(), `"event":`+want) {
+		slog.New(slog.NewJSONHandler(&line, nil)).Info("", "event", e)
+		if !strings.Contains(line.String(), `"event":`+want) {
 			t.Error(line.String())
 		}
 	}

@@ -56,3 +56,20 @@ func ExamplePlan_Record() {
 	fmt.Println(event)
 	// Output: slot 2026-01-01T00:00:00Z gave up: retry: stopped after 1 attempt (no attempts left): disk full
 }
+
+func ExamplePlan_Trigger() {
+	plan := schedule.Plan{Series: cron.MustParse("@daily")}
+	now := time.Date(2026, 1, 1, 15, 0, 0, 0, time.UTC)
+	step, _ := plan.Step(plan.Trigger(schedule.State{}, now), now)
+	fmt.Println(step.Run, step.Slot, step.State.Next)
+	// Output: true 2026-01-01 15:00:00 +0000 UTC 2026-01-02 00:00:00 +0000 UTC
+}
+
+func ExamplePlan_Skip() {
+	plan := schedule.Plan{Series: cron.MustParse("@daily")}
+	paused := schedule.State{Slot: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)}
+	now := time.Date(2026, 1, 9, 15, 0, 0, 0, time.UTC)
+	step, _ := plan.Step(plan.Skip(paused, now), now)
+	fmt.Println(step.Run, step.Missed, step.Wait)
+	// Output: false 0 9h0m0s
+}

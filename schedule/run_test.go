@@ -55,7 +55,8 @@ func TestAYearOfNights(t *testing.T) {
 		plan := schedule.Plan{Series: cron.MustParse("CRON_TZ=Europe/Berlin 30 2 * * *"), Retry: policy("full base=20m")}
 		calls, successes := 0, map[string][]string{}
 		runFor(t, 366*24*hour, plan, func(_ context.Context, slot time.Time) error {
-			if calls++; calls%3 != 0 {
+			calls++
+			if calls%3 != 0 {
 				return errBoom
 			}
 			day := time.Now().In(berlin).Format(time.DateOnly)
@@ -107,12 +108,14 @@ func TestALongRun(t *testing.T) {
 			var j journal
 			missed := 0
 			runFor(t, 250*minute, schedule.Plan{Series: hourly, CatchUp: rule}, func(_ context.Context, slot time.Time) error {
-				if j.note(slot, time.Now()); len(j) == 1 {
+				j.note(slot, time.Now())
+				if len(j) == 1 {
 					time.Sleep(2*hour + 10*time.Second)
 				}
 				return nil
 			}, schedule.WithNotify(func(e schedule.Event) { missed += e.Missed }))
-			if j.expect(t, want...); missed != 4-len(want) {
+			j.expect(t, want...)
+			if missed != 4-len(want) {
 				t.Errorf("rule %d: missed %d", rule, missed)
 			}
 		})
@@ -157,7 +160,8 @@ func TestAFailedSaveStopsRun(t *testing.T) {
 			saves, runs := 0, 0
 			err := schedule.Plan{Series: hourly}.Run(t.Context(), func(context.Context, time.Time) error { runs++; return nil },
 				schedule.WithSave(func(schedule.State) error {
-					if saves++; saves == failAt {
+					saves++
+					if saves == failAt {
 						return errBoom
 					}
 					return nil
@@ -205,7 +209,8 @@ func TestAttemptTimeout(t *testing.T) {
 		}, schedule.WithNotify(func(e schedule.Event) {
 			outcomes = append(outcomes, fmt.Sprint(e.Kind, errors.Is(e.Err, context.DeadlineExceeded)))
 		}))
-		if j.expect(t, "01:00@01:00:00", "01:00@01:06:00", "01:00@01:13:00"); fmt.Sprint(outcomes) != "[retrying true retrying true succeeded false]" {
+		j.expect(t, "01:00@01:00:00", "01:00@01:06:00", "01:00@01:13:00")
+		if fmt.Sprint(outcomes) != "[retrying true retrying true succeeded false]" {
 			t.Error(outcomes)
 		}
 	})

@@ -140,7 +140,8 @@ func TestAskingDoesNotMoveARetry(t *testing.T) {
 	s, e := plan.Record(schedule.State{Slot: t0, Running: true}, errBoom, t0)
 	for now := t0.Add(-minute); now.Before(e.RetryAt); now = now.Add(7 * time.Second) {
 		step := must(plan.Step(s, now))
-		if s = stored(t, step.State); step.Run || !now.Add(step.Wait).Equal(e.RetryAt) {
+		s = stored(t, step.State)
+		if step.Run || !now.Add(step.Wait).Equal(e.RetryAt) {
 			t.Fatalf("at %v: %s", now, summary(step))
 		}
 	}

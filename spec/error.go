@@ -9,7 +9,7 @@ import (
 // An Error is one fault in a spec. A form can show Err beside the field at Path.
 type Error struct {
 	Path string // as in "except[1].dates[0]"; empty if the fault is in the spec as a whole
-	Err  error  // it may hold a *cron.ParseError or an *rrule.ParseError
+	Err  error  // it may hold a [*github.com/intervalok/intervalok/cron.ParseError] or an [*rrule.ParseError]
 }
 
 // Error names the place and says what would be right.
@@ -27,8 +27,8 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // An ErrorList is the error of [Spec.Build] and [Spec.OpenHours]. It holds every
-// fault, up to 100, in the order in which the parts of a spec apply. errors.Is
-// and errors.As look at each of them.
+// fault, up to 100, in the order in which the parts of a spec apply. [errors.Is]
+// and [errors.As] look at each of them.
 type ErrorList []*Error
 
 const maxErrors = 100

@@ -2,6 +2,7 @@ package spec_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -39,4 +40,29 @@ func ExampleSchedule_Except() {
 	plan := schedule.Plan{Series: s, Blackout: s.Except()}
 	fmt.Println(plan.Blackout.UntilOutside(time.Date(2027, 1, 4, 0, 0, 0, 0, time.UTC)))
 	// Output: 10h0m0s
+}
+
+func ExampleSpec_OpenHours() {
+	office, err := spec.Spec{
+		During: []spec.Window{{From: "0 9 * * MON-FRI", To: "0 17 * * *"}},
+		Except: []spec.Window{{Dates: []string{"2027-01-01"}}},
+	}.OpenHours()
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(office.Add(time.Date(2026, 12, 31, 15, 0, 0, 0, time.UTC), 8*time.Hour))
+	// Output: 2027-01-04 15:00:00 +0000 UTC true
+}
+
+func ExampleErrorList() {
+	form := spec.Spec{At: []string{"@daily", "0 25 * * *"}, Roll: "sideways"}
+
+	_, err := form.Build()
+	faults, _ := errors.AsType[spec.ErrorList](err)
+	for _, fault := range faults {
+		fmt.Println(fault.Path) // show fault.Err beside this field
+	}
+	// Output:
+	// at[1]
+	// roll
 }

@@ -45,3 +45,18 @@ func ExampleUnion() {
 	fmt.Println(busy.Contains(t0), busy.UntilOutside(t0))
 	// Output: true 3h0m0s
 }
+
+func ExampleRoll() {
+	weekends := window.Days(cron.MustParse("0 0 * * SAT,SUN"), berlin)
+	thirdWorkingDay := window.Roll(cron.MustParse("TZ=Europe/Berlin 0 9 1 * *"), 3, weekends, berlin)
+	fmt.Println(intervalok.Next(thirdWorkingDay, time.Date(2027, 5, 1, 0, 0, 0, 0, berlin)))
+	// Output: 2027-05-05 09:00:00 +0200 CEST true
+}
+
+func ExampleSet_Add() {
+	office := window.FromTo(cron.MustParse("0 9 * * MON-FRI"), cron.MustParse("0 17 * * *"))
+	friday := time.Date(2027, 1, 8, 15, 0, 0, 0, berlin)
+	due, _ := office.Add(friday, 8*time.Hour)
+	fmt.Println(due, office.Elapsed(friday, due))
+	// Output: 2027-01-11 15:00:00 +0100 CET 8h0m0s
+}

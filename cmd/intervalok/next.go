@@ -147,7 +147,8 @@ func relative(ref, t time.Time) string {
 		if n > 0 && shown < 2 {
 			fmt.Fprintf(&text, "%d%c", n, "dhms"[i])
 		}
-		if left %= seconds; text.Len() > 0 {
+		left %= seconds
+		if text.Len() > 0 {
 			shown++
 		}
 	}

@@ -120,7 +120,8 @@ func TestAFailedWriteIsAnError(t *testing.T) {
 		var errs strings.Builder
 		cmd, full := program(t, "", args...), must(os.OpenFile("/dev/full", os.O_WRONLY, 0))
 		cmd.Stdout, cmd.Stderr = full, &errs
-		if _ = cmd.Run(); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(errs.String(), "no space") {
+		_ = cmd.Run()
+		if cmd.ProcessState.ExitCode() != 1 || !strings.Contains(errs.String(), "no space") {
 			t.Errorf("%v: %v: %s", args, cmd.ProcessState, &errs)
 		}
 		full.Close()

@@ -81,7 +81,8 @@ func TestSignalsReachTheChild(t *testing.T) {
 		if line() != "ready" || cmd.Process.Signal(sig) != nil || line() != "caught" || line() != "" {
 			t.Fatalf("%v didn't reach the child just once", sig)
 		}
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 3 {
+		_ = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != 3 {
 			t.Errorf("%v: %v", sig, cmd.ProcessState)
 		}
 	}
@@ -92,7 +93,8 @@ func TestASignalEndsAWait(t *testing.T) {
 	if got := line(); !strings.Contains(got, "attempt 1, retry in 1h") || cmd.Process.Signal(syscall.SIGTERM) != nil {
 		t.Fatal(got)
 	}
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 4 {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 4 {
 		t.Error(cmd.ProcessState)
 	}
 }
@@ -114,7 +116,8 @@ func TestKillAndRestartRepeatsTheSlot(t *testing.T) {
 	if err := cmd.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 143 {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != 143 {
 		t.Error(cmd.ProcessState)
 	}
 }
@@ -123,7 +126,8 @@ func TestKillAndRestartKeepsTheAttempts(t *testing.T) {
 	dir := t.TempDir()
 	args := []string{"run", "--attempts", "3", "--retry", "none base=1ms", "--state", "job.json", "--", "sh", "-c"}
 	cmd, line := launch(t, dir, append(args, "test -e flag || { touch flag; exit 1; }; echo second; exec sleep 60")...)
-	if line(); line() != "second" {
+	line()
+	if line() != "second" {
 		t.Fatal("no second attempt")
 	}
 	crash(cmd)

@@ -86,7 +86,8 @@ func TestACommandThatStopsCleanlyHasSucceeded(t *testing.T) {
 	cmd, line := launch(t, dir, "run", "--state", "job.json", "--", "sh", "-c", "trap 'exit 0' TERM; echo ready; while :; do sleep 0.01; done")
 	line()
 	check(t, cmd.Process.Signal(syscall.SIGTERM))
-	if check(t, cmd.Wait()); strings.Contains(string(must(os.ReadFile(filepath.Join(dir, "job.json")))), "running") {
+	check(t, cmd.Wait())
+	if strings.Contains(string(must(os.ReadFile(filepath.Join(dir, "job.json")))), "running") {
 		t.Error("the attempt is still open")
 	}
 }

@@ -26,7 +26,8 @@ func TestEverySlotRunsOnBoundedWorkers(t *testing.T) {
 			time.Sleep(100 * time.Millisecond)
 			return nil
 		}, func(e schedule.Event) {
-			if succeeded++; e.Kind != schedule.Succeeded {
+			succeeded++
+			if e.Kind != schedule.Succeeded {
 				t.Error(e)
 			}
 		})

@@ -44,7 +44,8 @@ var calls int
 // backup stands in for work that fails twice. A real one would name its output
 // after the slot, so that a repeat does no harm.
 func backup(context.Context, time.Time) error {
-	if calls++; calls <= 2 {
+	calls++
+	if calls <= 2 {
 		return errors.New("storage is busy")
 	}
 	return nil

@@ -62,7 +62,8 @@ func (r *resource) store(s schedule.State) (err error) {
 
 // sync stands in for work that fails twice.
 func (r *resource) sync(time.Time) error {
-	if r.syncs++; r.syncs <= 2 {
+	r.syncs++
+	if r.syncs <= 2 {
 		return errors.New("quota exceeded")
 	}
 	return nil

@@ -48,7 +48,8 @@ func TestOnSQLite(t *testing.T) {
 	check(t, cmd.Start())
 	lines := bufio.NewScanner(logs)
 	for _, want := range []string{"attempt 1: failed", "attempt 2: failed", "attempt 3: done"} {
-		if lines.Scan(); !strings.HasSuffix(lines.Text(), want) {
+		lines.Scan()
+		if !strings.HasSuffix(lines.Text(), want) {
 			t.Fatalf("got %q, want %q", lines.Text(), want)
 		}
 	}

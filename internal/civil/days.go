@@ -138,7 +138,8 @@ func (s *Days) prev(day uint) uint {
 		if s.Rare != nil {
 			days = s.in(m)
 		}
-		if days &= Below(min(day+1-uint(m.First), 31)); days != 0 {
+		days &= Below(min(day+1-uint(m.First), 31))
+		if days != 0 {
 			return base + uint(m.First) + Highest(days)
 		}
 	}

@@ -28,7 +28,8 @@ func Times(hours, minutes, seconds uint64, everyDay bool) (text, listed string) 
 			t.inHour = append(t.inHour, 60*m+s)
 		}
 	}
-	if t.runs = Stretches(t.hours, 0); everyDay {
+	t.runs = Stretches(t.hours, 0)
+	if everyDay {
 		t.runs = Stretches(t.hours, 24)
 	}
 	if text, ok := t.hourly(); ok {

@@ -27,7 +27,8 @@ var (
 func (r *file) looksLikeCrontab() bool {
 	jobs, others := 0, 0
 	for _, line := range r.lines {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "" || isComment(line) || variable.MatchString(line):
 		case jobStart.MatchString(line):
 			jobs++

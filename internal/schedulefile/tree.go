@@ -44,7 +44,8 @@ func (t *tree) open(n *yaml.Node) *yaml.Node {
 
 // items returns the members of a list, or none for any other node.
 func (t *tree) items(n *yaml.Node) []*yaml.Node {
-	if n = t.open(n); n.Kind == yaml.SequenceNode {
+	n = t.open(n)
+	if n.Kind == yaml.SequenceNode {
 		return n.Content
 	}
 	return nil
@@ -57,7 +58,8 @@ func (t *tree) pairs(n *yaml.Node, depth int) (own []pair) {
 	if depth > maxDepth {
 		t.spent = maxWork + 1
 	}
-	if n = t.open(n); n.Kind != yaml.MappingNode {
+	n = t.open(n)
+	if n.Kind != yaml.MappingNode {
 		return nil
 	}
 	var merged []pair
@@ -131,7 +133,8 @@ func (t *tree) writeJSON(out *bytes.Buffer, n *yaml.Node, key string, depth int)
 			out.WriteByte(',')
 		}
 	}
-	switch n = t.open(n); {
+	n = t.open(n)
+	switch {
 	case n.Kind == yaml.SequenceNode:
 		out.WriteByte('[')
 		for i, item := range n.Content {

@@ -149,7 +149,8 @@ func (s *Search) firstByClaims(t, limit int64) int64 {
 		if first != civil.Forever {
 			return first
 		}
-		if t = p.End; t-zone.MaxOffset >= from {
+		t = p.End
+		if t-zone.MaxOffset >= from {
 			t = max(t, match-zone.MaxOffset) // no fold can go back before from, so leap ahead
 		}
 	}
@@ -193,7 +194,8 @@ func (s *Search) lastByClaims(t, limit int64) int64 {
 		if last != -civil.Forever {
 			return last
 		}
-		if t = p.Start - 1; t+zone.MaxOffset <= from {
+		t = p.Start - 1
+		if t+zone.MaxOffset <= from {
 			t = min(t, match+zone.MaxOffset)
 		}
 	}

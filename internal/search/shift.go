@@ -41,7 +41,8 @@ func (s *Search) lastShifted(p *zone.Period, t int64) int64 {
 // that the claim hasn't counted already.
 func (s *Search) countShifted(p *zone.Period, from, to int64) (n int64) {
 	_, hi := s.shifted(p)
-	if hi = min(hi, to+1); from >= hi || s.Set.Count(from+p.Offset, hi+p.Offset) == hi-from {
+	hi = min(hi, to+1)
+	if from >= hi || s.Set.Count(from+p.Offset, hi+p.Offset) == hi-from {
 		return 0
 	}
 	for at := s.firstShifted(p, from); at < hi; at = s.firstShifted(p, at+1) {

@@ -16,6 +16,7 @@ type Work struct {
 	Slots     Searcher  // all but the failures
 	Scheduled Searcher  // all but the failures and their retries
 	FailedAt  time.Time // the latest failure, or zero; if zero, the two above are the same
+	Live      bool      // it has a backoff, and so may gain a retry at any moment
 }
 
 // WorkOf takes s apart as it is now.
@@ -25,17 +26,19 @@ func WorkOf[S Series](s S) Work {
 		return Work{Slots: searcher, Scheduled: searcher}
 	}
 	var failedAt time.Time
+	live := false
 	slots := Of(replaceBackoffs(s, func(b Backoff) Searcher {
 		at, retries := b.Failure()
+		live = true
 		if at.After(failedAt) {
 			failedAt = at
 		}
 		return retries
 	}))
 	if failedAt.IsZero() {
-		return Work{Slots: slots, Scheduled: slots}
+		return Work{Slots: slots, Scheduled: slots, Live: live}
 	}
-	return Work{slots, Of(replaceBackoffs(s, func(Backoff) Searcher { return Times{} })), failedAt}
+	return Work{slots, Of(replaceBackoffs(s, func(Backoff) Searcher { return Times{} })), failedAt, live}
 }
 
 func mayHoldBackoff[S Series](s S) bool {

@@ -14,6 +14,16 @@ import (
 // Tables are found by the Location's address, as two zones may have one name.
 // Their number is fixed, and a Location has to be seen often to earn one, so
 // those that are loaded afresh for each call cost nothing and are not kept.
+//
+// Take Europe/Berlin, asked about 1 July 2027. Its address hashes to a bucket. For the
+// first two dozen calls the bucket has no table for it, so each call asks package time
+// and adds to Berlin's score. Then Berlin gets an empty table. The next call shifts its
+// Unix time right to find a chunk of about a year, and reads that chunk's three periods:
+// winter, summer and winter. Each later call in that year is a hash, two atomic loads,
+// and a look at startsIn for the period that its week starts in.
+//
+// Nothing is locked. A chunk never changes once it is stored, so two goroutines that
+// read the same one only do the work twice.
 var buckets [1 << bucketBits]bucket
 
 const (

@@ -37,13 +37,15 @@ func TestEveryRequestBodyIsClosed(t *testing.T) {
 			defer cancel()
 			req, open, made := must(http.NewRequestWithContext(ctx, http.MethodPut, "http://stub", nil)), 0, 0
 			req.GetBody = func() (io.ReadCloser, error) {
-				if made++; made > tt.copies {
+				made++
+				if made > tt.copies {
 					return nil, errSpent
 				}
 				open++
 				return watchedBody{strings.NewReader("x"), func() error { open--; return nil }}, nil
 			}
-			if req.Body = must(req.GetBody()); tt.cancelled {
+			req.Body = must(req.GetBody())
+			if tt.cancelled {
 				cancel()
 			}
 			transport := &httpretry.Transport{Options: []retry.Option{tt.opt}, Base: roundTripFunc(func(req *http.Request) (*http.Response, error) {
@@ -69,7 +71,8 @@ func TestAnAttemptsContextLivesUntilTheBodyIsClosed(t *testing.T) {
 		if err != nil || time.Since(start) < time.Minute || contexts[0].Err() == nil || contexts[1].Err() != nil {
 			t.Fatalf("after %v: %v, %v", time.Since(start), err, contexts)
 		}
-		if resp.Body.Close(); contexts[1].Err() == nil {
+		resp.Body.Close()
+		if contexts[1].Err() == nil {
 			t.Error("the context outlives the body")
 		}
 	})
@@ -150,7 +153,8 @@ func BenchmarkFirstSuccess(b *testing.B) {
 func ExampleTransport() {
 	calls := 0
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if calls++; calls == 1 {
+		calls++
+		if calls == 1 {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
 	}))

@@ -7,7 +7,7 @@ import (
 	"github.com/intervalok/intervalok/retry"
 )
 
-// A Transport is an http.RoundTripper that retries. The zero value works, and it
+// A Transport is an [http.RoundTripper] that retries. The zero value works, and it
 // is safe for concurrent use.
 //
 //   - It repeats only what is safe to repeat: a GET, HEAD, OPTIONS, TRACE, PUT
@@ -50,14 +50,14 @@ func (t *Transport) base() http.RoundTripper {
 	return t.Base
 }
 
-// CloseIdleConnections passes the call on to Base, for http.Client's method of that name.
+// CloseIdleConnections passes the call on to Base, for [http.Client]'s method of that name.
 func (t *Transport) CloseIdleConnections() {
 	if base, ok := t.base().(interface{ CloseIdleConnections() }); ok {
 		base.CloseIdleConnections()
 	}
 }
 
-// RoundTrip implements http.RoundTripper. If the first attempt fails and isn't
+// RoundTrip implements [http.RoundTripper]. If the first attempt fails and isn't
 // repeated, the error is Base's own. After more, it holds a [*retry.Error].
 func (t *Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	x := exchange{base: t.base(), decide: t.Decide, req: req}

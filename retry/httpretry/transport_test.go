@@ -75,7 +75,8 @@ func newRig(t *testing.T, major int, handlers []http.HandlerFunc) *rig {
 	r.transport = &httpretry.Transport{Base: r.watch(r.server.Client().Transport), Options: []retry.Option{retry.WithFunc(backoff.Zero()), retry.WithMaxAttempts(3)}}
 	r.client = &http.Client{Transport: r.transport}
 	t.Cleanup(func() {
-		if r.server.Close(); r.openBodies.Load() != 0 {
+		r.server.Close()
+		if r.openBodies.Load() != 0 {
 			t.Errorf("%d bodies were left open", r.openBodies.Load())
 		}
 	})
@@ -163,7 +164,8 @@ func TestTheSameBodyArrivesTwiceOnOneConnection(t *testing.T) {
 	overBoth(t, []http.HandlerFunc{busy, fine}, func(r *rig) {
 		req := r.request(http.MethodPut, strings.NewReader("data"))
 		body := req.Body
-		if r.expect(req, "200 fine", "PUT/data", "PUT/data"); r.conns.Load() != 1 || req.Body != body || len(req.Header) != 0 {
+		r.expect(req, "200 fine", "PUT/data", "PUT/data")
+		if r.conns.Load() != 1 || req.Body != body || len(req.Header) != 0 {
 			r.Errorf("%d connections; the request is now %+v", r.conns.Load(), req)
 		}
 	})
@@ -179,7 +181,8 @@ func TestOnlyWhatIsSafeIsRepeated(t *testing.T) {
 		for _, failure := range []http.HandlerFunc{busy, abort} {
 			overBoth(t, []http.HandlerFunc{failure, fine}, func(r *rig) {
 				req := r.request(tt.method, strings.NewReader("pay"))
-				if req.Header.Set("Idempotency-Key", tt.key); !tt.replayable {
+				req.Header.Set("Idempotency-Key", tt.key)
+				if !tt.replayable {
 					req.GetBody = nil
 				}
 				if got, err := r.do(req); (got == "200 fine") != tt.repeated || (r.attempts.Load() == 2) != tt.repeated || retry.IsPermanent(err) {

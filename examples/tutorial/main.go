@@ -1,0 +1,144 @@
+// Tutorial is the program of docs/tutorial.md, at each of its five steps. Give it the
+// number of a step, and stop it with Ctrl-C.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"log"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/schedule"
+	"github.com/intervalok/intervalok/spec"
+)
+
+var steps = map[string]func(context.Context) error{"1": retryLoop, "2": onSchedule, "3": both, "4": withState, "5": withHolidays}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	if len(os.Args) != 2 || steps[os.Args[1]] == nil {
+		log.Fatal("give the number of a step, from 1 to 5")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := steps[os.Args[1]](ctx)
+	stop()
+	if err != nil && !errors.Is(err, context.Canceled) {
+		log.Fatal(err)
+	}
+}
+
+var calls int
+
+// upload stands in for real work. It fails twice, and then works.
+func upload() error {
+	calls++
+	if calls <= 2 {
+		return errors.New("connection refused")
+	}
+	log.Print("uploaded")
+	return nil
+}
+
+func retryLoop(ctx context.Context) error {
+	policy, err := backoff.ParsePolicy("none base=1s cap=1m")
+	if err != nil {
+		return err
+	}
+	bi := policy.New()
+	for err := upload(); err != nil; err = upload() {
+		bi.Next() // records the failure, and picks the delay
+		log.Print(bi.WrapError(err))
+		if err := bi.Wait(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func onSchedule(ctx context.Context) error {
+	every10s := cron.MustParse("*/10 * * * * *")
+	log.Print(every10s.Describe())
+	for range intervalok.Tick(ctx, every10s) {
+		if err := upload(); err != nil {
+			log.Print(err)
+		}
+	}
+	return nil
+}
+
+func both(ctx context.Context) error {
+	every10s := cron.MustParse("*/10 * * * * *")
+	policy, err := backoff.ParsePolicy("none base=1s cap=1m")
+	if err != nil {
+		return err
+	}
+
+	bi := policy.New()
+	for range intervalok.Tick(ctx, intervalok.Earliest(every10s, bi)) {
+		if err := upload(); err != nil {
+			bi.Next()
+			log.Print(bi.WrapError(err))
+		} else {
+			bi.Reset()
+		}
+	}
+	return nil
+}
+
+func withState(ctx context.Context) error { return run(ctx, cron.MustParse("*/10 * * * * *")) }
+
+func run(ctx context.Context, series intervalok.Series) error {
+	policy, err := backoff.ParsePolicy("none base=1s cap=1m")
+	if err != nil {
+		return err
+	}
+	state, err := load()
+	if err != nil {
+		return err
+	}
+
+	plan := schedule.Plan{Series: series, Retry: policy}
+	job := func(context.Context, time.Time) error { return upload() }
+	return plan.Run(ctx, job,
+		schedule.WithState(state), schedule.WithSave(save),
+		schedule.WithNotify(func(e schedule.Event) { log.Print(e) }))
+}
+
+func save(state schedule.State) error {
+	data, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile("state.json", data, 0o600)
+}
+
+func load() (state schedule.State, err error) {
+	data, err := os.ReadFile("state.json")
+	if errors.Is(err, fs.ErrNotExist) {
+		return state, nil // the first start
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &state)
+	}
+	return state, err
+}
+
+func withHolidays(ctx context.Context) error {
+	workingDays, err := spec.Spec{
+		At:     []string{"0 9 * * MON-FRI"},
+		Zone:   "Europe/London",
+		Except: []spec.Window{{Name: "bank holidays", Dates: []string{"2026-12-25", "2026-12-28"}}},
+	}.Build()
+	if err != nil {
+		return err
+	}
+	log.Print(workingDays.Describe())
+	return run(ctx, workingDays)
+}
