@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -25,7 +26,7 @@ func TestDocs(t *testing.T) {
 		}
 		return err
 	}))
-	snippet, link := regexp.MustCompile("(?s)```go\n(.*?)```"), regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+	snippet, link := regexp.MustCompile("(?s)```go\n(.*?)```"), regexp.MustCompile(`\]\(([^):#]*)(#[^)]*)?\)`)
 	snippets := 0
 	for name, page := range pages {
 		for _, m := range snippet.FindAllStringSubmatch(page, -1) {
@@ -35,12 +36,27 @@ func TestDocs(t *testing.T) {
 			}
 		}
 		for _, m := range link.FindAllStringSubmatch(snippet.ReplaceAllString(page, ""), -1) {
-			if _, err := fs.Stat(root, path.Join(path.Dir(name), m[1])); err != nil {
+			target := name
+			if m[1] != "" {
+				target = path.Join(path.Dir(name), m[1])
+			}
+			if _, err := fs.Stat(root, target); err != nil {
 				t.Errorf("%s: %v", name, err)
+			}
+			if m[2] != "" && !slices.Contains(anchors(pages[target]), m[2]) {
+				t.Errorf("%s links to %s%s, which has no such heading", name, target, m[2])
 			}
 		}
 	}
 	if snippets == 0 {
 		t.Error("found no snippets")
 	}
+}
+
+func anchors(page string) (all []string) {
+	toAnchor := strings.NewReplacer(" ", "-", ",", "", ".", "", "/", "", "'", "")
+	for _, m := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		all = append(all, "#"+toAnchor.Replace(strings.ToLower(m[1])))
+	}
+	return all
 }
