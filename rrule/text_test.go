@@ -124,6 +124,7 @@ func TestNilAndZeroNeverFire(t *testing.T) {
 func TestDescribe(t *testing.T) {
 	for _, tt := range [][2]string{
 		{start + " FREQ=WEEKLY;INTERVAL=2;BYDAY=MO", "At 09:00 on Monday, every 2 weeks from 5 January 2026 (Europe/Berlin)"},
+		{start + " FREQ=YEARLY;INTERVAL=2;BYMONTH=11,12,1,2", "At 09:00 on the 5th of January, February, November and December, every 2 years from 5 January 2026 (Europe/Berlin)"},
 		{start + " FREQ=DAILY;INTERVAL=10;COUNT=5", "At 09:00, every 10 days from 5 January 2026, 5 times (Europe/Berlin)"},
 		{start + " FREQ=DAILY;UNTIL=20261231", "At 09:00 every day from 5 January 2026 until the end of 31 December 2026 (Europe/Berlin)"},
 		{start + " FREQ=YEARLY EXDATE;VALUE=DATE:20270105", "At 09:00 on the 5th of January, every year from 5 January 2026, except on 5 January 2027 (Europe/Berlin)"},

@@ -41,6 +41,13 @@ func TestATriggerNeverReusesASlot(t *testing.T) {
 	}
 }
 
+func TestATriggerAfterASkipIsForThatMoment(t *testing.T) {
+	plan, now := schedule.Plan{Series: hourly}, time.Date(2027, 1, 1, 0, 10, 0, 0, time.UTC)
+	if step := must(plan.Step(plan.Trigger(plan.Skip(schedule.State{}, now), now), now)); !step.Run || !step.Slot.Equal(now) {
+		t.Errorf("%+v", step)
+	}
+}
+
 func TestACrashIsCountedOnceInABlackout(t *testing.T) {
 	plan := schedule.Plan{Series: hourly, MaxCrashes: 2, Blackout: window.Lasting(intervalok.At(t0.Add(1)), 10*minute)}
 	s := schedule.State{Slot: t0, Running: true}

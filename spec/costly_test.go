@@ -2,6 +2,7 @@ package spec_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -66,9 +67,23 @@ func TestTooCostlyToRead(t *testing.T) {
 		}
 		return "DTSTART:20260101T000000" + text
 	}
-	for _, rules := range [][]string{{rule(0, 900), "@daily"}, {rule(0, 400), rule(400, 400), rule(800, 400)}} {
+	for _, rules := range [][]string{{rule(0, 900), rule(1, 900)}, {rule(0, 400), rule(400, 400), rule(800, 400)}} {
 		if _, err := (spec.Spec{At: rules}).Build(); strings.Count(fmt.Sprint(err), "48 MB") != 1 {
 			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestASpecMayBeRightAtItsLimits(t *testing.T) {
+	for _, extra := range []int{0, 1} {
+		for name, s := range map[string]spec.Spec{
+			"at":      {At: slices.Repeat([]string{"@daily"}, 1000+extra)},
+			"windows": {At: []string{"@daily"}, Except: slices.Repeat([]spec.Window{{Days: "@weekly"}}, 999+extra)},
+			"dates":   {At: []string{"@daily"}, Except: []spec.Window{{Dates: slices.Repeat([]string{"2027-01-01"}, 100_000+extra)}}},
+		} {
+			if _, err := s.Build(); (err != nil) != (extra > 0) {
+				t.Errorf("%s, %d over: %v", name, extra, err)
+			}
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 // An Error is one fault in a spec. A form can show Err beside the field at Path.
 type Error struct {
 	Path string // as in "except[1].dates[0]"; empty if the fault is in the spec as a whole
-	Err  error  // it may hold a [*github.com/intervalok/intervalok/cron.ParseError] or an [*rrule.ParseError]
+	Err  error  // it may hold a [github.com/intervalok/intervalok/cron.ParseError] or an [rrule.ParseError]
 }
 
 // Error names the place and says what would be right.

@@ -31,6 +31,15 @@ func TestDaysReadsASeriesInItsOwnZone(t *testing.T) {
 	}
 }
 
+// The opening is known, but the search for a closing since then gives up.
+func TestAWindowThatCannotTellLetsNothingThrough(t *testing.T) {
+	allHidden := window.Except(everySecond, window.Lasting(everySecond, time.Second))
+	open := window.FromTo(intervalok.At(t0.AddDate(-1, 0, 0)), allHidden)
+	if next, ok := intervalok.Next(window.Except(intervalok.At(t0.Add(time.Hour)), open), t0); ok {
+		t.Errorf("%v is inside a window that never closes", next)
+	}
+}
+
 func TestADenseSeriesIsNotSteppedThrough(t *testing.T) {
 	nanos, end := intervalok.Every(1, t0), t0.Add(7*day)
 	if got := intervalok.Count(window.During(nanos, officeHours), t0, end); int64(got) != int64(40*time.Hour) {
