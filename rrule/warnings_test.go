@@ -98,3 +98,11 @@ func TestAHugeCountLeapsWholeCycles(t *testing.T) {
 		}
 	}
 }
+
+// Every 31st year has a Wednesday 29 February first at the 248th try, by Python's calendar.
+func TestAPickMayBeMostOfACycleAway(t *testing.T) {
+	r := rrule.MustParse("DTSTART:20080101T000000Z FREQ=YEARLY;INTERVAL=31;BYMONTH=2;BYMONTHDAY=29;BYDAY=WE;BYSETPOS=1")
+	if next := r.Next(time.Date(2008, 1, 1, 0, 0, 0, 0, time.UTC)); next.Year() != 9696 || len(r.Warnings()) > 0 {
+		t.Errorf("got %v, %v", next, r.Warnings())
+	}
+}
