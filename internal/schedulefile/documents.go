@@ -36,7 +36,7 @@ func (r *file) readYAML() error {
 	}
 }
 
-var jsonMayHoldSchedules = regexp.MustCompile(`"(?:(?i:at)|CronJob|schedule)"`)
+var jsonMayHoldSchedules = regexp.MustCompile(`(?i)"(at|schedule)"`)
 
 func (r *file) readJSON() error {
 	if err := json.Unmarshal(r.data, new(json.RawMessage)); err != nil {

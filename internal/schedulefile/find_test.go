@@ -73,6 +73,8 @@ func TestFiles(t *testing.T) {
 		{"a.yml", "kind: List\nitems:\n- &a {kind: CronJob, spec: &s {schedule: '@daily'}}\n- <<: *a\n  spec: {<<: *s, timeZone: Etc/UTC}\n", "3 kubernetes UTC @daily\n3 kubernetes Etc/UTC @daily"},
 		{"a.json", "\t{\"kind\": \"CronJob\", \"x\": \"\\ud83d\\ude00\",\n\"spec\": {\n\"schedule\": \"0 0 * * 7\"}}", "3 error …day-of-week…"},
 		{"a.yaml", cronJob + "'@daily'\n  timeZone: europe/berlin\n", "5 error …write Europe/Berlin"},
+		{"a.yaml", cronJob + "'@daily'\n  timezone: UTC\n", "5 error …as timeZone"},
+		{"a.yaml", strings.ToLower(cronJob) + "'@daily'\n", "2 error …kind: CronJob"},
 		{"a.yaml", cronJob + "'@daily'\n  timeZone: Local\n", "5 error …"},
 		{"a.yaml", cronJob + "'@daily'\n  timeZone: '+01:00'\n", "5 error …"},
 		{"a.yaml", cronJob + "'@daily'\n  timeZone: ''\n", "5 error …"},

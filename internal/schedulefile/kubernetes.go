@@ -3,6 +3,7 @@ package schedulefile
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -14,7 +15,8 @@ var ownPrefix = regexp.MustCompile(`(?i)\b(DIALECT|GAP|FOLD|HASH|ANCHOR)=`)
 
 // readCronJob passes over one with no schedule, which is a patch for another.
 func (r *file) readCronJob(object *yaml.Node) {
-	if kind, _ := r.tree.get(object, "kind"); kind.Value != "CronJob" {
+	kind, kindLine := r.tree.get(object, "kind")
+	if !strings.EqualFold(kind.Value, "CronJob") {
 		return
 	}
 	spec, _ := r.tree.get(object, "spec")
@@ -27,7 +29,14 @@ func (r *file) readCronJob(object *yaml.Node) {
 	if !isNull(zoneName) {
 		zone, e.Err = exactZone("timeZone", zoneName.Value)
 	}
+	miswritten := slices.ContainsFunc(r.tree.pairs(spec, 0), func(p pair) bool {
+		return strings.EqualFold(p.key.Value, "timeZone") && p.key.Value != "timeZone"
+	})
 	switch {
+	case kind.Value != "CronJob":
+		e.Line, e.Err = kindLine, errors.New("letter case matters to Kubernetes: write kind: CronJob")
+	case miswritten:
+		e.Line, e.Err = zoneLine, errors.New("letter case matters to Kubernetes: write the key as timeZone")
 	case e.Err != nil:
 		e.Line = zoneLine
 	case ownPrefix.MatchString(e.Text):
