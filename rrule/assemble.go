@@ -61,8 +61,9 @@ func (d *draft) rule() (r *Rule, err *ParseError) {
 	s.Searcher = unionOf(s.streams)
 	if exclusions != nil {
 		s.Searcher = &seek.Filter{Series: s.Searcher, Set: seek.AnyOf(exclusions...)}
-	} else if len(s.streams) == 1 {
-		r.only = s.streams[0]
+	}
+	if len(s.streams) == 1 && len(r.exrules) == 0 {
+		r.only = &shortcut{s.streams[0], sorted(slices.Concat(r.exdates.dates, r.exdates.walls, r.exdates.instants))}
 	}
 	r.searcher, r.ignored = s, d.ignored
 	s.rule, s.load = *r, d.load

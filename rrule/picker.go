@@ -195,9 +195,12 @@ func (p *picker) Next(t int64) int64 {
 		p.load(&in, number)
 		if pick := p.nextPick(p.before(&in, t), in.candidates); pick < in.candidates {
 			best = min(best, p.at(&in, pick))
+			if p.overhang == 0 {
+				break
+			}
 		}
 		number = p.grid.ceil(number + 1)
-		if best != civil.Forever && (p.overhang == 0 || number > last || best < joinDay(p.firstDay(number)-1, 0)) {
+		if best != civil.Forever && (number > last || best < joinDay(p.firstDay(number)-1, 0)) {
 			break
 		}
 	}

@@ -24,7 +24,7 @@ type Rule struct {
 	ignored         []string // a warning for each thing in the text that has no effect
 
 	searcher *searcher
-	only     *stream // set if that is the whole rule, which then needs no budget
+	only     *shortcut // nil unless the rule is simple enough
 }
 
 func (r *Rule) isZero() bool { return r == nil || r.searcher == nil }
@@ -60,11 +60,13 @@ func (r *Rule) SincePrev(ref time.Time) time.Duration {
 
 // nearest returns a Unix time, or civil.Forever for none.
 func (r *Rule) nearest(ref time.Time, dir seek.Direction) int64 {
-	switch {
-	case r.isZero():
+	if r.isZero() {
 		return civil.Forever
-	case r.only != nil:
-		return r.only.nearest(ref, dir)
+	}
+	if r.only != nil {
+		if t := r.only.nearest(ref, dir); !r.only.mayExclude(t) {
+			return t
+		}
 	}
 	if a := seek.Find(r.searcher.Searcher, seek.Beyond(ref, dir)); a.Found {
 		return a.At.Sec

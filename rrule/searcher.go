@@ -1,6 +1,7 @@
 package rrule
 
 import (
+	"slices"
 	"sort"
 	"time"
 
@@ -80,6 +81,19 @@ func (s *stream) end(reference *time.Location) int64 {
 		return search.LastInstant
 	}
 	return s.until.lastInstant(zone.Or(s.loc, reference))
+}
+
+// A shortcut answers for the usual rule, which has one pattern and perhaps some EXDATEs.
+// Away from those, the pattern's answer is the rule's, and needs no budget.
+type shortcut struct {
+	*stream
+	exdates search.List // as dates, wall times or instants, which are all near enough to each other
+}
+
+func (s *shortcut) mayExclude(t int64) bool {
+	const near = civil.SecondsPerDay + 2*zone.MaxOffset
+	i, _ := slices.BinarySearch(s.exdates, t-near)
+	return i < len(s.exdates) && s.exdates[i] <= t+near
 }
 
 // nearest is Seek from a reference, without a budget.
