@@ -152,7 +152,7 @@ func (w *without) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 	if !kept.Inside && kept.Until != q.From {
 		return kept
 	}
-	removed := w.removed.Stretch(b, q)
+	removed := b.Recall(w.removed, q)
 	if removed.Inside {
 		return seek.Stretch{Until: removed.Until}
 	}

@@ -34,8 +34,9 @@ type Budget struct {
 	renews bool // see GoOn
 	lent   bool // a user's code has seen it, and may keep it
 
-	zones zoneMeter
-	memos map[memoKey][]memo
+	zones    zoneMeter
+	memos    map[memoKey][]memo
+	recalled recollection
 }
 
 // budgets spares each query an allocation: a pointer that is passed to an

@@ -48,3 +48,23 @@ func (b *Budget) memosOf(union *identity, members int, q *Query) []memo {
 	}
 	return memos
 }
+
+// A recollection is the last answer that Recall got.
+type recollection struct {
+	set  Set
+	dir  Direction
+	zone *time.Location
+	memo
+}
+
+// Recall is s.Stretch, for a set whose answer often still holds when it is asked again,
+// as holidays do from one office day to the next. s must be comparable.
+func (b *Budget) Recall(s Set, q Query) Stretch {
+	if r := &b.recalled; r.set == s && r.dir == q.Dir && r.zone == q.Zone && r.covers(&q) {
+		b.Spend(1)
+		return Stretch{r.until, r.yes}
+	}
+	answer := s.Stretch(b, q)
+	b.recalled = recollection{s, q.Dir, q.Zone, memo{q.From, answer.Until, answer.Inside}}
+	return answer
+}
