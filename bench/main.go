@@ -1,5 +1,5 @@
 // Bench times intervalok beside its peers, and prints the tables of
-// docs/performance.md. It takes about three minutes; name sections, such as
+// docs/performance.md. It takes about two minutes; name sections, such as
 // "rules", to run only those.
 package main
 
