@@ -56,7 +56,7 @@ func TestStoredInADatabase(t *testing.T) {
 		text, json     []string
 	}{
 		{"sqlite", filepath.Join(t.TempDir(), "test.db"), []string{"TEXT", "BLOB"}, []string{"TEXT"}},
-		{"pgx", os.Getenv("INTERVALOK_TEST_POSTGRES"), []string{"text", "bytea"}, []string{"text", "bytea", "json", "jsonb"}},
+		{"pgx", os.Getenv("INTERVALOK_TEST_POSTGRES"), []string{"text", "varchar"}, []string{"text", "json", "jsonb"}},
 	} {
 		t.Run(tt.driver, func(t *testing.T) {
 			if tt.source == "" {
