@@ -66,7 +66,7 @@ func (d *draft) rule() (r *Rule, err *ParseError) {
 		r.only = &shortcut{s.streams[0], sorted(slices.Concat(r.exdates.dates, r.exdates.walls, r.exdates.instants))}
 	}
 	r.searcher, r.ignored = s, d.ignored
-	s.rule, s.load = *r, d.load
+	s.rule = *r
 	return r, nil
 }
 

@@ -42,12 +42,7 @@ func Parse(text string, opts ...Option) (*Rule, error) {
 	for _, opt := range opts {
 		opt(&d.options)
 	}
-	r, err := d.parse(text)
-	if err != nil {
-		err.locate(text, d.lines)
-		return nil, err
-	}
-	return r, nil
+	return d.parseAndLocate(text)
 }
 
 // MustParse is Parse for a rule in the program's source. It panics on an error.
@@ -73,6 +68,16 @@ type draft struct {
 	load    int // see seek.MaxLoad
 }
 
+// parseAndLocate says where in the text a fault is.
+func (d *draft) parseAndLocate(text string) (*Rule, error) {
+	r, err := d.parse(text)
+	if err != nil {
+		err.locate(text, d.lines)
+		return nil, err
+	}
+	return r, nil
+}
+
 func (d *draft) parse(text string) (*Rule, *ParseError) {
 	if len(text) > maxText {
 		return nil, tooLong(len(text))
@@ -80,7 +85,8 @@ func (d *draft) parse(text string) (*Rule, *ParseError) {
 	if err := otherKindOfText(strings.TrimSpace(text)); err != nil {
 		return nil, err
 	}
-	d.lines, d.load = splitLines(text), len(text)/8
+	d.lines = splitLines(text)
+	d.load += len(text) / 8
 	for i, line := range d.lines {
 		d.load += len(line)
 		if err := d.read(line, i+1); err != nil {

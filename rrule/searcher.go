@@ -19,9 +19,19 @@ func (r *Rule) Internal(k seek.Key) seek.Searcher {
 	case !seek.Opens[*Rule](k):
 		return nil
 	case r.isZero():
-		return seek.Times{}
+		return never{}
 	}
 	return r.searcher
+}
+
+// never is the searcher of the zero Rule.
+type never struct{ seek.Times }
+
+func (never) ReadRule(text string, loc *time.Location, load *int) (seek.Series, error) {
+	d := draft{options: options{loc: loc}, load: *load}
+	r, err := d.parseAndLocate(text)
+	*load = d.load
+	return r, err
 }
 
 // A searcher is a rule as package seek sees it: the union of its streams, less
@@ -30,19 +40,16 @@ type searcher struct {
 	seek.Searcher
 	rule    Rule // a copy, as the original may be overwritten
 	streams []*stream
-	load    int
 }
 
 var (
-	_ seek.Native = (*Rule)(nil)
+	_ seek.Native     = (*Rule)(nil)
+	_ seek.RuleReader = never{}
 	_ interface {
 		clockchange.Expression
 		english.Describable
-		seek.Compiled
 	} = (*searcher)(nil)
 )
-
-func (s *searcher) Load() int { return s.load }
 
 func (s *searcher) Description() english.Description { return s.rule.description() }
 

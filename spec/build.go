@@ -14,7 +14,6 @@ import (
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/timetext"
 	"github.com/intervalok/intervalok/internal/tzname"
-	"github.com/intervalok/intervalok/rrule"
 )
 
 const (
@@ -127,31 +126,18 @@ func (b *builder) parse(at place, text string) expression.Schedule {
 			return nil
 		}
 		var err error
-		if e, err = b.reading.Parse(text); err != nil {
-			b.fail(at.fault(err))
-			b.load += loadOfRefused(text, err)
-			return nil
-		}
-		if compiled, ok := seek.Own(e).(seek.Compiled); ok {
-			b.load += compiled.Load()
-		}
+		e, err = b.reading.ParseAmong(text, &b.load)
 		if b.load > seek.MaxLoad {
-			b.fail(at.fault(errTooCostly))
+			err = errTooCostly
+		}
+		if err != nil {
+			b.fail(at.fault(err))
+			return nil
 		}
 		b.parsed[text] = e
 	}
 	b.expressions = append(b.expressions, placed{at, e, text})
 	return e
-}
-
-// loadOfRefused returns what it may have cost to find a fault. A rule of many
-// patterns that is refused as a whole may have been over the limit by itself.
-func loadOfRefused(text string, err error) int {
-	const manyPatterns = 400 // bytes
-	if e, ok := errors.AsType[*rrule.ParseError](err); ok && e.Part == "" && e.Offset == 0 && len(text) > manyPatterns {
-		return seek.MaxLoad + 1
-	}
-	return len(text)
 }
 
 func (b *builder) readAt(s Spec) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/costly"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/spec"
 )
@@ -71,6 +72,22 @@ func TestTooCostlyToRead(t *testing.T) {
 		if _, err := (spec.Spec{At: rules}).Build(); strings.Count(fmt.Sprint(err), "48 MB") != 1 {
 			t.Errorf("got %v", err)
 		}
+	}
+}
+
+// A rule that would fit the limit by itself is cut short by what came before it.
+func TestRulesShareOneLimit(t *testing.T) {
+	t.Parallel()
+	text := "DTSTART:20260101T000000"
+	for i := range 400 {
+		text += fmt.Sprintf(" FREQ=SECONDLY;INTERVAL=%d;BYHOUR=1", 20000+i)
+	}
+	var reading expression.Options
+	var whole int
+	must(reading.ParseAmong(text, &whole))
+	load := seek.MaxLoad - whole/10
+	if _, err := reading.ParseAmong(text, &load); err == nil || load <= seek.MaxLoad || load > seek.MaxLoad+whole/100 {
+		t.Errorf("a rule of %d steps went %d over the limit: %v", whole, load-seek.MaxLoad, err)
 	}
 }
 

@@ -56,10 +56,20 @@ func IsRule(text string) bool {
 
 // Parse reads text as whichever of the two it looks like.
 func (o Options) Parse(text string) (Schedule, error) {
-	if IsRule(text) {
-		return rrule.Parse(text, rrule.WithLocation(o.Zone))
+	return o.ParseAmong(text, new(int))
+}
+
+// ParseAmong is Parse for one of several texts that share one [seek.MaxLoad]. It
+// adds what a rule costs to load.
+func (o Options) ParseAmong(text string, load *int) (Schedule, error) {
+	if !IsRule(text) {
+		return cron.Parse(text, cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey))
 	}
-	return cron.Parse(text, cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey))
+	rule, err := seek.Own(new(rrule.Rule)).(seek.RuleReader).ReadRule(text, o.Zone, load)
+	if err != nil {
+		return nil, err
+	}
+	return rule.(Schedule), nil
 }
 
 // Description returns the parts of s's description.

@@ -17,8 +17,12 @@ const (
 	BytesPerLoad = 4
 )
 
-// A Compiled searcher is a rule's, which can say what reading it cost.
-type Compiled interface{ Load() int }
+// A RuleReader is the Searcher of the zero rule. It lets many rules share one MaxLoad.
+type RuleReader interface {
+	// ReadRule is rrule.Parse, but adds what it costs to load, also if it fails.
+	// It stops as soon as load is over MaxLoad.
+	ReadRule(text string, zone *time.Location, load *int) (Series, error)
+}
 
 // Pause is the least that a waiter rests after a search has given up, so that a
 // search which is slower than the clock doesn't take up a whole processor.
