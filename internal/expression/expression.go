@@ -60,7 +60,7 @@ func (o Options) Parse(text string) (Schedule, error) {
 }
 
 // ParseAmong is Parse for one of several texts that share one [seek.MaxLoad]. It
-// adds what a rule costs to load.
+// adds the cost of reading a rule to *load.
 func (o Options) ParseAmong(text string, load *int) (Schedule, error) {
 	if !IsRule(text) {
 		return cron.Parse(text, cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey))

@@ -19,8 +19,8 @@ const (
 
 // A RuleReader is the Searcher of the zero rule. It lets many rules share one MaxLoad.
 type RuleReader interface {
-	// ReadRule is rrule.Parse, but adds what it costs to load, also if it fails.
-	// It stops as soon as load is over MaxLoad.
+	// ReadRule is rrule.Parse, but adds the cost of reading to *load, even if it
+	// fails. It stops as soon as *load is over MaxLoad.
 	ReadRule(text string, zone *time.Location, load *int) (Series, error)
 }
 

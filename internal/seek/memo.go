@@ -6,6 +6,9 @@ import "time"
 // they did before. So once a query has grown long, it remembers what each member
 // of each union said. A thousand members then cost little more than the few
 // whose answers have been overtaken.
+//
+// Those memos are allocated, so a short query does without them. It has Recall,
+// which keeps one answer of one set in the Budget itself.
 
 // A memo is a member's last answer, which holds for any start from from up to until.
 type memo struct {
