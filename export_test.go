@@ -1,7 +1,8 @@
 package intervalok
 
-// Wait and Tick on a wall clock that a test can step.
+// Wait, Each and Tick on a wall clock that a test can step.
 var (
 	WaitOn = wait
+	EachOn = each
 	TickOn = tick
 )

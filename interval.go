@@ -3,8 +3,8 @@
 // next occurrence and how long since the previous one.
 //
 // This package queries series ([Next], [Count]), combines them ([Earliest],
-// [Between], [Offset]) and waits on them ([Wait], [Tick]). Most programs need
-// only two more: [github.com/intervalok/intervalok/cron] for schedules, and
+// [Between], [Offset]) and waits on them ([Each], [Wait], [Tick]). See
+// [github.com/intervalok/intervalok/cron] for schedules, and
 // [github.com/intervalok/intervalok/backoff] for retry delays.
 //
 // Everything here works on the wall clock. A time's monotonic reading is
@@ -18,7 +18,7 @@
 // counted in steps, so an answer is the same on every machine, and it takes a few
 // tenths of a second to use up. No ordinary schedule comes near it.
 //
-// When the budget runs out, UntilNext and SincePrev answer [Never]. [Wait] and
+// When the budget runs out, UntilNext and SincePrev answer [Never]. [Each], [Wait] and
 // [Tick] sleep until the point that the search reached, and search on from there.
 // [Count] is always exact, and takes as long as its range needs.
 package intervalok

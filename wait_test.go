@@ -63,16 +63,22 @@ func TestTickEndsWithTheContext(t *testing.T) {
 	})
 }
 
-// steppedClock returns a wall clock that moves by step after a while, unseen by timers.
-func steppedClock(after, step time.Duration) func() time.Time {
-	start := time.Now()
-	return func() time.Time {
-		if time.Since(start) < after {
-			return time.Now()
-		}
-		return time.Now().Add(step)
-	}
+// A stepped clock's wall time moves at some moment, unseen by its timers.
+type stepped struct {
+	at   time.Time
+	step time.Duration
 }
+
+func steppedClock(after, step time.Duration) stepped { return stepped{time.Now().Add(after), step} }
+
+func (c stepped) Now() time.Time {
+	if time.Now().Before(c.at) {
+		return time.Now()
+	}
+	return time.Now().Add(c.step)
+}
+
+func (stepped) After(d time.Duration) <-chan time.Time { return time.After(d) }
 
 func TestWaitFollowsTheWallClock(t *testing.T) {
 	for step, want := range map[time.Duration]time.Duration{-time.Hour: 2 * time.Hour, 5 * time.Hour: 30 * time.Second} {
@@ -155,12 +161,12 @@ func TestEveryConsumerSeesABackoffsRetry(t *testing.T) {
 	}
 }
 
-func TestTickDeliversARetryThatCameDueBetweenLooks(t *testing.T) {
+func TestTickSeesAFailureFromAnotherGoroutineAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start, bi := time.Now(), backoff.NewPercentJitterBackoffInterval(time.Second, backoff.WithRandomizer(0))
 		time.AfterFunc(5*time.Second, func() { bi.Next() })
 		slot := <-intervalok.Tick(t.Context(), intervalok.Earliest(intervalok.Every(time.Hour, start), bi))
-		if slot.Sub(start) != 6*time.Second || time.Since(start) != 30*time.Second {
+		if slot.Sub(start) != 6*time.Second || time.Since(start) != 6*time.Second {
 			t.Errorf("got %v after %v", slot, time.Since(start))
 		}
 	})
@@ -195,7 +201,7 @@ func TestTickPassesOverWhatASeriesGainsInThePast(t *testing.T) {
 	})
 }
 
-func TestTickSeesAFailureSoonAfterTheJobEnds(t *testing.T) {
+func TestTickSeesAFailureWhenTheJobEnds(t *testing.T) {
 	for _, job := range []time.Duration{0, time.Millisecond, 3 * time.Second, 70 * time.Second} {
 		synctest.Test(t, func(t *testing.T) {
 			bi := backoff.NewPercentJitterBackoffInterval(100*time.Millisecond, backoff.WithRandomizer(0))
@@ -203,7 +209,7 @@ func TestTickSeesAFailureSoonAfterTheJobEnds(t *testing.T) {
 			<-ticks
 			time.Sleep(job)
 			due := time.Now().Add(bi.Next())
-			if slot := <-ticks; !slot.Equal(due) || time.Since(due) > job/8 {
+			if slot := <-ticks; !slot.Equal(due) || time.Since(due) != 0 {
 				t.Errorf("after a job of %v, the retry of %v came at %v as %v", job, due, time.Now(), slot)
 			}
 		})

@@ -48,6 +48,7 @@ type BackoffInterval struct {
 	cap        time.Duration
 	resetAfter time.Duration
 	state      State
+	watchers   []*watcher
 }
 
 // NewFullJitterBackoffInterval returns a backoff with [FullJitter], the usual
@@ -130,7 +131,7 @@ func (b *BackoffInterval) Next() time.Duration { return b.NextAt(time.Now()) }
 // NextAt records a failure at t, and returns the delay before the retry.
 func (b *BackoffInterval) NextAt(t time.Time) time.Duration {
 	b.mu.Lock()
-	defer b.mu.Unlock()
+	defer b.unlockAndTell()
 	b.setUp()
 	if b.resetAfter > 0 && b.state.healed(t, b.resetAfter) {
 		b.restart()
@@ -147,7 +148,7 @@ func (b *BackoffInterval) NextBackOff() time.Duration { return b.Next() }
 // Reset records a success: the curve starts again.
 func (b *BackoffInterval) Reset() {
 	b.mu.Lock()
-	defer b.mu.Unlock()
+	defer b.unlockAndTell()
 	b.setUp()
 	b.restart()
 }
@@ -163,7 +164,7 @@ func (b *BackoffInterval) State() State {
 // Restore continues from a stored state. One with no failures is a Reset.
 func (b *BackoffInterval) Restore(s State) {
 	b.mu.Lock()
-	defer b.mu.Unlock()
+	defer b.unlockAndTell()
 	b.setUp()
 	if s.Attempt <= 0 {
 		b.restart()
@@ -200,7 +201,7 @@ func (b *BackoffInterval) Wait(ctx context.Context) error {
 	if s.Attempt <= 0 {
 		return ctx.Err()
 	}
-	return sleep.Until(ctx, s.RetryAt(), time.Now)
+	return sleep.Until(ctx, sleep.System{}, s.RetryAt())
 }
 
 // Ticker delivers a tick at once, and then one after each delay. A tick counts

@@ -69,7 +69,7 @@ func (b *BackoffInterval) Internal(k seek.Key) seek.Searcher {
 	return nil
 }
 
-// A searcher lets a plan or a ticker tell the failure from its retries.
+// A searcher lets whoever follows a series tell the failure from its retries.
 type searcher struct{ seek.Plain }
 
 var (
@@ -77,7 +77,8 @@ var (
 	_ = seek.Backoff(searcher{})
 )
 
-func (v searcher) Failure() (time.Time, seek.Searcher) {
+func (v searcher) Failure() seek.Failure {
+	f := seek.Failure{Retries: seek.Times{}}
 	var s State
 	switch series := v.Series.(type) {
 	case State:
@@ -86,9 +87,10 @@ func (v searcher) Failure() (time.Time, seek.Searcher) {
 		s = *series
 	case *BackoffInterval:
 		s = series.State()
+		f.Watch = func(changed func()) (func(), bool) { return series.watch(s, changed) }
 	}
-	if s.Attempt <= 0 {
-		return time.Time{}, seek.Times{}
+	if s.Attempt > 0 {
+		f.At, f.Retries = wall(s.FailedAt), seek.Of(intervalok.Between(s.rhythm(), s.FailedAt.Add(1), time.Time{}))
 	}
-	return wall(s.FailedAt), seek.Of(intervalok.Between(s.rhythm(), s.FailedAt.Add(1), time.Time{}))
+	return f
 }

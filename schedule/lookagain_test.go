@@ -11,7 +11,8 @@ import (
 func TestAnOccurrenceBeforeTheLastSlotIsNoGain(t *testing.T) {
 	at := func(hour, minute int) time.Time { return time.Date(2027, 1, 1, hour, minute, 0, 0, time.UTC) }
 	s := State{Slot: at(3, 0), Next: at(4, 0)}
-	if s.lookAgain(intervalok.Every(time.Hour, at(0, 0)), at(1, 59), at(2, 1)) || !s.Next.Equal(at(4, 0)) {
+	s.lookAgain(intervalok.Every(time.Hour, at(0, 0)), at(1, 59), at(2, 1))
+	if !s.Next.Equal(at(4, 0)) {
 		t.Errorf("it now waits for %v", s.Next)
 	}
 }

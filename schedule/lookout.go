@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/follow"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/window"
@@ -84,6 +85,6 @@ func (l *lookout) freeFrom(t time.Time) (_ time.Time, free bool) {
 	case a.At.Ended():
 		return t.Add(span.Far), false
 	default:
-		return span.Later(at, l.now.Add(seek.Pause)), false
+		return span.Later(at, l.now.Add(follow.Pause)), false
 	}
 }

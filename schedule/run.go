@@ -9,6 +9,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/attempt"
+	"github.com/intervalok/intervalok/internal/follow"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
@@ -92,20 +93,15 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 	return ctx.Err()
 }
 
-// wait sleeps until it is time for the next step, which it returns. That is at
-// every look at the wall clock, unless the last step was costly. Then it only sees
-// whether the series has gained an occurrence, until the step's own wait is over.
+// wait sleeps until it is time for the next step, and returns that time.
 func (r *runner) wait(ctx context.Context) time.Time {
-	last, end := r.now, r.now.Add(r.step.Wait)
-	for {
-		_ = sleep.For(ctx, r.clock.After, min(end.Sub(last), sleep.WallCheck)) // the loop sees ctx's error
-		now := r.clock.Now().Round(0)
-		gained := r.state.lookAgain(r.plan.Series, last, now)
-		if gained || !r.costly || !now.Before(end) || now.Before(last) || ctx.Err() != nil {
-			return now
-		}
-		last = now
+	o := follow.Outlook{Now: r.now, Until: r.now.Add(r.step.Wait), Next: r.state.Next, Costly: r.costly}
+	if o.Next.Equal(r.state.Slot) { // the series has no next slot
+		o.Next = o.Until
 	}
+	looked, now := follow.Rest(ctx, r.clock, r.plan.Series, r.Watches, o)
+	r.state.lookAgain(r.plan.Series, looked, now)
+	return now
 }
 
 // attempt runs the step's slot, unless saving took so long that a blackout has begun.
@@ -161,21 +157,18 @@ func (r *runner) try(ctx context.Context, job func(context.Context, time.Time) e
 }
 
 // lookAgain brings Next forward if the series has gained an occurrence since the
-// last look, and reports whether it has. The plan was waiting all that time, so
-// the occurrence is owed.
-func (s *State) lookAgain(series intervalok.Series, lastLook, now time.Time) bool {
+// last look. The plan was waiting all that time, so the occurrence is owed.
+func (s *State) lookAgain(series intervalok.Series, lastLook, now time.Time) {
 	q := seek.Range(span.Later(s.Slot, lastLook), now)
 	if !s.Next.Equal(s.Slot) {
 		q = q.Through(seek.At(s.Next.Add(-1)))
 	}
 	if q.Past(q.From) {
-		return false
+		return
 	}
-	a := seek.Find(seek.WorkOf(series).Slots, q)
-	if q.Holds(a) {
+	if a := seek.Find(seek.WorkOf(series).Slots, q); q.Holds(a) {
 		s.Next, s.Searching = a.At.In(now.Location()), false
 	}
-	return q.Holds(a)
 }
 
 // commit saves the state and reports the events behind it. They have happened,

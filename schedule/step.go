@@ -7,6 +7,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/attempt"
+	"github.com/intervalok/intervalok/internal/follow"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
@@ -175,7 +176,7 @@ func (d *decision) takeUp() error {
 		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
 	}
 	if s.Searching {
-		d.step.Slot, d.step.Attempt, d.step.Wait = s.Next, 1, max(span.Between(d.now, s.Next), seek.Pause)
+		d.step.Slot, d.step.Attempt, d.step.Wait = s.Next, 1, max(span.Between(d.now, s.Next), follow.Pause)
 		return nil
 	}
 	d.start(s.Next, s.Next)

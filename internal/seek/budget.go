@@ -24,10 +24,6 @@ type RuleReader interface {
 	ReadRule(text string, zone *time.Location, load *int) (Series, error)
 }
 
-// Pause is the least that a waiter rests after a search has given up, so that a
-// search which is slower than the clock doesn't take up a whole processor.
-const Pause = time.Second
-
 // A Budget counts the steps of one query. It counts work and not time, so an
 // answer is the same on every machine. Only one goroutine may use it.
 type Budget struct {

@@ -223,9 +223,3 @@ func stepThrough(b *Budget, s Searcher, q Query) (n int) {
 	}
 	return n
 }
-
-// Quiet reports whether s is sure to have no occurrence in (from, to].
-func Quiet(s Searcher, from, to time.Time) bool {
-	q := Range(from, to)
-	return q.Past(q.From) || q.Past(Find(s, q).At)
-}

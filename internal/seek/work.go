@@ -6,17 +6,28 @@ import "time"
 // of the past, and never a time to act at.
 type Backoff interface {
 	Searcher
-	// Failure returns that occurrence and all that follow it, as they are at one
-	// moment. The time is zero if nothing has failed.
-	Failure() (at time.Time, retries Searcher)
+	Failure() Failure
 }
+
+// A Failure is a backoff as it is at one moment.
+type Failure struct {
+	At      time.Time // zero if nothing has failed
+	Retries Searcher  // the occurrences that follow it
+	Watch   Watch     // nil for a backoff that is a plain value
+}
+
+// A Watch has changed called as soon as a backoff changes, on the goroutine that
+// changes it, until stop is called. It reports false if the backoff has changed already.
+type Watch func(changed func()) (stop func(), ok bool)
 
 // Work is a series as seen by someone who acts on its occurrences.
 type Work struct {
 	Slots     Searcher  // all but the failures
 	Scheduled Searcher  // all but the failures and their retries
 	FailedAt  time.Time // the latest failure, or zero; if zero, the two above are the same
-	Live      bool      // it has a backoff, and so may gain a retry at any moment
+
+	Watches   []Watch // one for each backoff that tells of its changes
+	Unwatched bool    // it has one that doesn't, and that a wrapper may replace at any moment
 }
 
 // WorkOf takes s apart as it is now.
@@ -25,20 +36,24 @@ func WorkOf[S Series](s S) Work {
 		searcher := Of(s)
 		return Work{Slots: searcher, Scheduled: searcher}
 	}
-	var failedAt time.Time
-	live := false
-	slots := Of(replaceBackoffs(s, func(b Backoff) Searcher {
-		at, retries := b.Failure()
-		live = true
-		if at.After(failedAt) {
-			failedAt = at
+	var w Work
+	w.Slots = Of(replaceBackoffs(s, func(b Backoff) Searcher {
+		f := b.Failure()
+		if f.At.After(w.FailedAt) {
+			w.FailedAt = f.At
 		}
-		return retries
+		if f.Watch == nil {
+			w.Unwatched = true
+		} else {
+			w.Watches = append(w.Watches, f.Watch)
+		}
+		return f.Retries
 	}))
-	if failedAt.IsZero() {
-		return Work{Slots: slots, Scheduled: slots, Live: live}
+	w.Scheduled = w.Slots
+	if !w.FailedAt.IsZero() {
+		w.Scheduled = Of(replaceBackoffs(s, func(Backoff) Searcher { return Times{} }))
 	}
-	return Work{slots, Of(replaceBackoffs(s, func(Backoff) Searcher { return Times{} })), failedAt, live}
+	return w
 }
 
 func mayHoldBackoff[S Series](s S) bool {
