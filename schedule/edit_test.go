@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -198,10 +197,15 @@ func TestABackoffsRetryIsOwedAcrossARestart(t *testing.T) {
 	}
 }
 
-func TestABackoffIsCountedWithoutStepping(t *testing.T) {
-	plan := schedule.Plan{Series: backoff.State{Attempt: 1, Interval: time.Nanosecond, FailedAt: t0}}
-	if step := must(plan.Step(schedule.State{Slot: t0}, t0.Add(24*hour))); int64(step.Missed) != min(int64(24*hour)-1, math.MaxInt) {
-		t.Error(summary(step))
+func TestARetryIsOneSlotHoweverOftenItHasComeRound(t *testing.T) {
+	for _, delay := range []time.Duration{0, 1, time.Millisecond, 7 * minute} {
+		for _, rule := range catchUpRules {
+			plan := schedule.Plan{Series: backoff.State{Attempt: 1, Interval: delay, FailedAt: t0}, CatchUp: rule}
+			step := must(plan.Step(must(plan.Step(schedule.State{}, t0)).State, t0.Add(24*hour)))
+			if tooLate := rule == schedule.CatchUpNone && delay == 7*minute; step.Run == tooLate || (step.Missed == 1) != tooLate || step.Missed > 1 {
+				t.Errorf("a delay of %v under %v: %s", delay, rule, summary(step))
+			}
+		}
 	}
 }
 

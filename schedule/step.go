@@ -152,18 +152,13 @@ func (d *decision) giveUp(attempts int, cause error) {
 func (d *decision) takeUp() error {
 	s := &d.step.State
 	settled := s.settled(d.now)
-	owed := d.Slots
-	last, anyDue, quiet := d.latest(owed, settled, d.now)
-	if anyDue && !d.FailedAt.IsZero() {
-		// A scheduled run serves as a backoff's retry too.
-		if scheduled, ok, _ := d.latest(d.Scheduled, settled, d.now); ok {
-			owed, last = d.Scheduled, scheduled
-		}
-	}
+	last, anyDue, quiet := d.latest(d.Slots, settled, d.now)
 	due := false
 	switch {
+	case anyDue && d.FailedAt.IsZero():
+		due = d.catchUp(d.Slots, settled, last)
 	case anyDue:
-		due = d.catchUp(owed, settled, last)
+		due = d.catchUpAfterFailure(settled, last)
 	case quiet.Before(d.now): // the search of the past has to go on
 		s.Next, s.Searching, due = quiet.Add(1), true, true
 	case s.owes(d.now) && !s.Searching:
@@ -202,6 +197,20 @@ func (d *decision) catchUp(owed seek.Searcher, settled, last time.Time) bool {
 	}
 	s := &d.step.State
 	return d.await(s, owed, through) && !s.Next.After(d.now)
+}
+
+// catchUpAfterFailure is catchUp for a series with a backoff that has failed. However
+// often its retry has come round, that is one slot, and a scheduled run serves for it too.
+func (d *decision) catchUpAfterFailure(settled, last time.Time) bool {
+	if scheduled, ok, _ := d.latest(d.Scheduled, settled, d.now); ok {
+		return d.catchUp(d.Scheduled, settled, scheduled)
+	}
+	s := &d.step.State
+	due := d.await(s, d.Slots, d.dropThrough(d.Slots, settled, last)) && !s.Next.After(d.now)
+	if !due {
+		d.drop(1, last)
+	}
+	return due
 }
 
 func (d *decision) drop(n int, last time.Time) {
