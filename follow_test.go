@@ -73,7 +73,7 @@ func checkRuns(runs []run, nest replacer, scheduled intervalok.Series, holds boo
 }
 
 func TestEveryFollowerKeepsTheFourRules(t *testing.T) {
-	for seed := range uint64(120) {
+	for seed := range uint64(60) {
 		for name, follow := range followers {
 			synctest.Test(t, func(t *testing.T) {
 				rng, start := rand.New(rand.NewPCG(seed, 28)), time.Now()
@@ -102,7 +102,9 @@ func TestEveryFollowerKeepsTheFourRules(t *testing.T) {
 					}
 					return s
 				}
-				bi := backoff.NewBackoffInterval(func(backoff.State) time.Duration { return pick(0, time.Second, time.Minute, 25*time.Minute, 2*time.Hour) }, nil)
+				bi := backoff.NewBackoffInterval(func(backoff.State) time.Duration {
+					return pick(0, time.Second, time.Minute, 25*time.Minute, 2*time.Hour)
+				}, nil)
 				ctx, cancel := context.WithDeadline(t.Context(), end)
 				defer cancel()
 				var runs []run

@@ -54,7 +54,18 @@ type Series interface {
 
 // A Composite is a Series made from other series, its parts. The combinators of
 // this module are composites. A type of your own that is one behaves as they do
-// in [Tick], [Wait] and a [github.com/intervalok/intervalok/schedule.Plan].
+// in [Each], [Tick], [Wait] and a [github.com/intervalok/intervalok/schedule.Plan].
+//
+// While the query has budget left, Rebuild changes no answer: each part says just what
+// it would say if it were asked directly. Each question to a part has a whole budget,
+// and all such questions in one query have four between them.
+//
+// A part answers [Never] when its question's budget runs out, and all parts do once the
+// four are spent, so a loop over a part's occurrences ends. The query doesn't take that
+// for the end of the series. It accepts your type's answer if that is nearer than the
+// part's search got, measured from the first question to the part. Otherwise the query
+// has given up at that distance, as the package comment describes. A part that spent a
+// whole budget on looking the other way has simply answered Never.
 type Composite interface {
 	Series
 	// Rebuild returns the same construction over replace(part), for each of its

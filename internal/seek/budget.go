@@ -31,8 +31,8 @@ type Budget struct {
 	stop int // where the present search is to give up: at most end
 	end  int
 
-	renews bool // see GoOn
-	lent   bool // a user's code has seen it, and may keep it
+	renews bool  // see GoOn
+	loan   *loan // for the parts of users' wrappers, once there is one
 
 	zones    zoneMeter
 	memos    map[memoKey][]memo
@@ -61,16 +61,19 @@ func NewRenewingBudget() *Budget {
 // Release ends the use of b.
 func (b *Budget) Release() {
 	b.memos = nil
-	if !b.lent {
-		budgets.Put(b)
-	}
+	budgets.Put(b)
 }
 
 // Spend records some steps.
 func (b *Budget) Spend(steps int) { b.used += steps }
 
-// Used returns the steps so far.
-func (b *Budget) Used() int { return b.used }
+// Used returns the steps so far, with those of the parts of users' wrappers.
+func (b *Budget) Used() int {
+	if b.loan != nil {
+		return b.used + b.loan.used
+	}
+	return b.used
+}
 
 // Left returns the steps that the present search may still take.
 func (b *Budget) Left() int { return max(b.stop-b.used, 0) }
@@ -79,7 +82,7 @@ func (b *Budget) Left() int { return max(b.stop-b.used, 0) }
 func (b *Budget) Spent() bool { return b.used >= b.stop }
 
 // Costly reports whether the query was too much work to repeat every half minute.
-func (b *Budget) Costly() bool { return b.used > 1000 }
+func (b *Budget) Costly() bool { return b.Used() > 1000 }
 
 // overdrawn reports whether even the one step that every search is owed has
 // become too much. That takes thousands of members that are each slow to ask.
@@ -90,7 +93,7 @@ func (b *Budget) overdrawn() bool { return b.used >= b.end+Steps/4 }
 func (b *Budget) GoOn() bool {
 	if b.renews {
 		b.end = b.used + Steps
-		b.stop = b.end
+		b.stop, b.loan = b.end, nil
 	}
 	return !b.Spent()
 }

@@ -20,11 +20,11 @@ func (m *memo) covers(q *Query) bool {
 	return !q.Dir.Before(q.From, m.from) && q.Dir.Before(q.From, m.until)
 }
 
-// An identity tells unions apart by its address, which is why it has a size.
+// An identity tells unions and wrappers apart by its address, which is why it has a size.
 type identity struct{ _ byte }
 
 type memoKey struct {
-	union *identity
+	owner *identity
 	dir   Direction
 	zone  *time.Location
 }

@@ -25,8 +25,8 @@
 //     module can name or make. A user's type that embeds one of ours inherits the
 //     method, and may have changed the occurrences. So the key says which series
 //     is being asked, and the method answers only for its own type.
-//   - A user's intervalok.Composite is rebuilt over parts that spend the query's
-//     budget. See wrapper.go.
+//   - A user's intervalok.Composite is rebuilt over stand-ins for its parts, which
+//     count their work. See wrapper.go.
 //   - Any other series is asked through its two methods, at one step a question.
 //
 // Some Searchers say more. That of a backoff is a [Backoff], and that of the zero
@@ -163,7 +163,7 @@ func Of[S Series](s S) Searcher {
 		return own
 	}
 	if c, ok := Series(s).(rebuilder[S]); ok {
-		return wrapper[S]{c}
+		return &wrapper[S]{rebuilder: c}
 	}
 	return Plain{s}
 }

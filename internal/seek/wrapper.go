@@ -6,126 +6,157 @@ import (
 	"github.com/intervalok/intervalok/internal/span"
 )
 
-// A wrapper is a user's Composite. Its code knows nothing of queries, so the
-// search rebuilds it over parts that spend the query's budget, and then asks it
-// through the two public methods.
+// A wrapper is a user's Composite. Its code knows nothing of queries, so the search
+// rebuilds it over stand-ins for its parts, and then asks it through the two public methods.
 //
-// The query's limit can't be handed to those parts, as the wrapper may move
-// their occurrences by any amount. Each part gets an allowance of steps instead.
-// Nearly always that is enough, and the wrapper's answer is exact.
+// The wrapper may do anything with an answer, so a stand-in must say just what the part
+// would. It can be given neither the query's limit nor an allowance. Each question gets a
+// whole budget, as it would if the wrapper asked the part itself. So that the query still
+// ends, those budgets all come out of one loan.
 //
-// A part whose allowance runs out still has to say something. So the wrapper is
-// asked twice: once with the part claiming an occurrence at the point that it
-// reached, and once with the part claiming none. The truth lies between the two
-// answers. If they agree, or both are past the limit, the part doesn't matter.
-// If not, the allowance grows, until the budget is spent and the nearer of the
-// two is the lower bound.
-type wrapper[S Series] struct{ rebuilder[S] }
-
-// A loan is the use of a budget by a wrapper's parts.
-type loan struct {
-	budget    *Budget
-	allowance int
-	parts     []*lent
-	cutIsNone bool // a part that was cut short answers Never
+// What the stand-ins add is that they know when a part has given up, which the wrapper can't
+// tell from Never. Say that a part gets as far as 10 January, and the wrapper then answers
+// with 3 January, from another part. That stands. If it answers with 1 March, or Never, the
+// search has given up at 10 January, and a plan goes on from there.
+type wrapper[S Series] struct {
+	identity
+	rebuilder[S]
 }
 
-// lend rebuilds the wrapper over parts that spend b.
-func (w wrapper[S]) lend(b *Budget) (Plain, *loan) {
+// loanSteps is what the parts of all the wrappers in one query may spend between them.
+const loanSteps = 4 * Steps
+
+// A loan is apart from the Budget, as a user's code may keep a stand-in after the query.
+type loan struct {
+	used int
+	// Where each wrapper last gave up. A union asks again whenever a slower member has got
+	// further, and would otherwise use up the loan on the same search.
+	givenUp map[memoKey]memo
+}
+
+// lend rebuilds the wrapper over stand-ins, for a query that goes in some direction.
+func (w *wrapper[S]) lend(b *Budget, dir Direction) (Plain, *errand) {
 	const rebuilding = 8 // steps
 	b.Spend(rebuilding)
-	b.lent = true
-	l := &loan{budget: b}
-	return Plain{w.Rebuild(func(part S) S {
-		p := &lent{loan: l, part: Of(part)}
-		l.parts = append(l.parts, p)
-		return Series(p).(S)
-	})}, l
+	if b.loan == nil {
+		b.loan = new(loan)
+	}
+	e := &errand{loan: b.loan, dir: dir, trusted: span.Max}
+	return Plain{w.Rebuild(func(part S) S { return Series(&standIn{errand: e, part: Of(part)}).(S) })}, e
 }
 
-func (w wrapper[S]) Seek(b *Budget, q Query) Answer {
-	rebuilt, l := w.lend(b)
-	for l.allowance = firstAllowance; ; l.allowance = min(8*l.allowance, Steps) {
-		a, exact := l.try(rebuilt, q)
-		if exact || q.Settled(a) || b.Spent() {
-			return a
+// An errand is one search through one wrapper.
+type errand struct {
+	*loan
+	dir     Direction
+	trusted time.Duration // how far the wrapper's answer can be relied on; Max if no part gave up
+}
+
+func (w *wrapper[S]) Seek(b *Budget, q Query) Answer {
+	key := memoKey{&w.identity, q.Dir, q.Zone}
+	if b.loan != nil {
+		if m, ok := b.loan.givenUp[key]; ok && m.covers(&q) {
+			return giveUp(b, q, m.until)
 		}
 	}
+	rebuilt, e := w.lend(b, q.Dir)
+	a := rebuilt.Seek(b, q)
+	reached := q.Dir.Move(q.From, e.trusted)
+	if e.trusted == span.Max || q.Dir.Before(a.At, reached) {
+		return a
+	}
+	if e.givenUp == nil {
+		e.givenUp = map[memoKey]memo{}
+	}
+	e.givenUp[key] = memo{from: q.From, until: reached}
+	return giveUp(b, q, reached)
 }
 
-// try asks the rebuilt wrapper with the present allowance.
-func (l *loan) try(rebuilt Plain, q Query) (_ Answer, exact bool) {
-	for _, p := range l.parts {
-		p.cut, p.asked = false, false
+// giveUp leaves b as any search does that ends short of its limit, so that the loops around it end.
+func giveUp(b *Budget, q Query, at Instant) Answer {
+	if !q.Past(at) {
+		b.Spend(b.Left())
 	}
-	l.cutIsNone = false
-	soonest := rebuilt.Seek(l.budget, q)
-	cut, walked := false, span.Far
-	for _, p := range l.parts {
-		if p.cut {
-			cut, walked = true, min(walked, q.Dir.Distance(p.first, q.Dir.Farther(p.first, p.last)))
-		}
-	}
-	switch {
-	case !cut:
-		return soonest, true
-	case l.budget.overdrawn():
-		// The wrapper kept on asking, as a filter does that lets nothing pass. It
-		// has ruled out as much time as it has moved on by.
-		return Answer{At: q.Dir.Nearer(soonest.At, q.Dir.Move(q.From, walked))}, false
-	}
-	l.cutIsNone = true
-	latest := rebuilt.Seek(l.budget, q)
-	return Answer{q.Dir.Nearer(soonest.At, latest.At), soonest.Found && soonest == latest}, false
+	return Answer{At: at}
 }
 
-func (w wrapper[S]) Tally(b *Budget, q Query) int {
+func (w *wrapper[S]) Tally(b *Budget, q Query) int {
 	if _, counts := w.rebuilder.(counter); !counts {
 		return stepThrough(b, w, q)
 	}
 	if b.renews {
 		return Plain{w.rebuilder}.Tally(b, q)
 	}
-	rebuilt, l := w.lend(b)
-	l.allowance, l.cutIsNone = Steps, true
+	rebuilt, _ := w.lend(b, q.Dir)
 	return rebuilt.Tally(b, q)
 }
 
-func (wrapper[S]) DayKind(*Budget, Query) (uint64, bool) { return 0, false }
+func (*wrapper[S]) DayKind(*Budget, Query) (uint64, bool) { return 0, false }
 
-// A lent series stands in for one part of a wrapper.
-type lent struct {
-	*loan
-	part        Searcher
-	cut, asked  bool
-	first, last Instant // the references of the first question and the latest
+// A standIn answers for one part of a wrapper.
+type standIn struct {
+	*errand
+	part  Searcher
+	asked bool
+	first Instant // where its first question started
 }
 
-func (p *lent) UntilNext(ref time.Time) time.Duration { return p.distance(ref, Forward) }
-func (p *lent) SincePrev(ref time.Time) time.Duration { return p.distance(ref, Backward) }
+func (p *standIn) UntilNext(ref time.Time) time.Duration { return p.distance(ref, Forward) }
+func (p *standIn) SincePrev(ref time.Time) time.Duration { return p.distance(ref, Backward) }
 
-func (p *lent) Count(from, to time.Time) int {
-	if q := Range(from, to); !q.Past(q.From) && !p.budget.Spent() {
-		return p.part.Tally(p.budget, q)
-	}
-	return 0
-}
-
-func (p *lent) distance(ref time.Time, dir Direction) time.Duration {
-	p.last = At(ref)
-	if !p.asked {
-		p.asked, p.first = true, p.last
-	}
-	p.budget.Spend(1)
-	if p.budget.overdrawn() || p.cut && p.cutIsNone {
-		p.cut = true
-		return span.Max
-	}
+func (p *standIn) distance(ref time.Time, dir Direction) time.Duration {
 	q := Beyond(ref, dir)
-	a := p.budget.Ask(p.part, q, p.allowance)
-	p.cut = p.cut || !q.Settled(a)
-	if a.At.Ended() || !a.Found && p.cutIsNone {
-		return span.Max
+	b, whole := p.borrow(q.From, Steps)
+	a := Answer{At: q.From}
+	if !b.Spent() {
+		a = p.part.Seek(b, q)
 	}
-	return dir.Distance(p.last, a.At)
+	p.repay(b)
+	switch {
+	case a.Found:
+		return dir.Distance(At(ref), a.At)
+	case a.At.Ended():
+	case dir == p.dir:
+		p.gaveUp(a.At)
+	case !whole: // to search on wouldn't get a look the other way any further, but a new loan will
+		p.gaveUp(q.From)
+	}
+	return span.Max
+}
+
+func (p *standIn) Count(from, to time.Time) int {
+	q := Range(from, to)
+	if q.Past(q.From) {
+		return 0
+	}
+	b, _ := p.borrow(q.From, loanSteps)
+	defer p.repay(b)
+	n := p.part.Tally(b, q)
+	if b.Spent() {
+		p.gaveUp(q.From)
+	}
+	return n
+}
+
+// borrow returns the budget for a question, and whether the loan had so many steps left.
+func (p *standIn) borrow(from Instant, steps int) (_ *Budget, whole bool) {
+	if !p.asked {
+		p.asked, p.first = true, from
+	}
+	b := NewBudget()
+	b.loan, b.end = p.loan, min(steps, loanSteps-p.used)
+	b.stop = b.end
+	return b, b.end == steps
+}
+
+func (p *standIn) repay(b *Budget) {
+	const asking = 3 // steps
+	p.used += b.used + asking
+	b.Release()
+}
+
+// gaveUp records that the part is known only up to some instant. The wrapper may shift its
+// part, so what counts is how far that is from the first question.
+func (p *standIn) gaveUp(at Instant) {
+	p.trusted = min(p.trusted, p.dir.Distance(p.first, p.dir.Farther(p.first, at)))
 }
