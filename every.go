@@ -80,6 +80,8 @@ var _ seek.Native = (*every)(nil)
 
 func (e *every) Internal(seek.Key) seek.Searcher { return e }
 
+func (e *every) Direct() seek.Series { return e }
+
 func (e *every) Seek(b *seek.Budget, q seek.Query) seek.Answer {
 	b.Spend(1)
 	d := e.phase(q.From)

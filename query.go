@@ -24,10 +24,9 @@ func Latest(s Series, ref time.Time) (time.Time, bool) {
 }
 
 func nearest(s Series, ref time.Time, dir seek.Direction) (time.Time, bool) {
-	if _, ok := s.(Composite); ok {
-		return seek.Nearest(seek.Of(s), ref, dir)
+	if _, ok := s.(Composite); ok && seek.Own(s) == nil {
+		return seek.Nearest(seek.Of(s), ref, dir) // a user's wrapper knows of no budget
 	}
-	// A series without parts needs no shared budget, and asking it directly allocates nothing.
 	var d time.Duration
 	if dir == seek.Forward {
 		d = s.UntilNext(ref)

@@ -17,6 +17,9 @@ func (s State) UntilNext(ref time.Time) time.Duration {
 	case ref.Round(0).Before(s.FailedAt):
 		return span.Between(ref, s.FailedAt)
 	}
+	if since, period := span.Between(s.FailedAt, ref), max(s.Interval, 1); since < span.Far {
+		return min(period-since%period, span.Far) // as below, but with no allocation
+	}
 	return s.rhythm().UntilNext(ref)
 }
 

@@ -30,6 +30,8 @@ var (
 	_ english.Describable    = (*searcher)(nil)
 )
 
+func (s *searcher) Direct() seek.Series { return (*Schedule)(s) }
+
 func (s *searcher) Seek(b *seek.Budget, q seek.Query) seek.Answer {
 	if s.every != nil {
 		return seek.Own(s.every.Series).Seek(b, q)

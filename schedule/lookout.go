@@ -19,8 +19,13 @@ type lookout struct {
 	now      time.Time
 }
 
-func (p *Plan) lookout(now time.Time) lookout {
-	return lookout{seek.WorkOf(p.Series), p.Blackout, seek.NewBudget(), now}
+func (l *lookout) open(p *Plan, now time.Time) {
+	if s := seek.WithoutBackoff(p.Series); s != nil { // as below, but with less to copy
+		l.Slots, l.Scheduled = s, s
+	} else {
+		l.Work = seek.WorkOf(p.Series)
+	}
+	l.blackout, l.budget, l.now = p.Blackout, seek.NewBudget(), now
 }
 
 func (l *lookout) ask(s seek.Searcher, q seek.Query) seek.Answer {
@@ -44,10 +49,10 @@ func (l *lookout) await(s *State, series seek.Searcher, after time.Time) bool {
 //
 // If millions of edges lie between the last occurrence and to, it makes do with the first.
 func (l *lookout) latest(series seek.Searcher, from, to time.Time) (last time.Time, ok bool, quiet time.Time) {
-	forward := seek.Range(from, to)
-	if forward.Past(forward.From) {
+	if !to.After(from) {
 		return last, false, to
 	}
+	forward := seek.Range(from, to)
 	q := forward.Look(seek.Backward, forward.Limit, forward.From)
 	a := l.ask(series, q)
 	if !q.Settled(a) {

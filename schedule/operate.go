@@ -38,7 +38,8 @@ func (p Plan) Skip(s State, now time.Time) State {
 	s.Slot = span.Later(s.Slot, now)
 	s.Next, s.Searching = time.Time{}, false
 	if p.Series != nil {
-		l := p.lookout(now)
+		var l lookout
+		l.open(&p, now)
 		defer l.budget.Release()
 		l.await(&s, l.Slots, s.Slot)
 	}

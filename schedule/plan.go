@@ -72,7 +72,9 @@ type Plan struct {
 
 // Validate returns the error that Run and Step would give for a bad field, so
 // that a program can refuse its configuration before it starts anything.
-func (p Plan) Validate() error {
+func (p Plan) Validate() error { return p.validate() }
+
+func (p *Plan) validate() error {
 	switch {
 	case p.Series == nil:
 		return errors.New("schedule: Series is nil: must be a series, such as a cron schedule")

@@ -30,7 +30,8 @@ func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
 	}
 	hint, _ := retry.Hint(result)
 	s.Retry = backoff.State{Attempt: n, Interval: span.AtLeast(p.Retry.Delay(n, s.Retry.Interval), hint), FailedAt: now}
-	l := p.lookout(now)
+	var l lookout
+	l.open(&p, now)
 	defer l.budget.Release()
 	cause := p.noRetry(&l, &s)
 	if cause == nil && hint > cmp.Or(p.MaxRetryAfter, attempt.LongestHint) {

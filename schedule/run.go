@@ -71,7 +71,8 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 	now := r.clock.Now()
 	r.state.IdleSince = now
 	for first := true; ctx.Err() == nil; first = false {
-		step, stepErr := &r.step, r.decide(&r.state, now)
+		r.step = Step{State: r.state}
+		step, stepErr := &r.step, r.decide(now)
 		r.state = step.State
 		if first || step.Run || len(step.Events) > 0 || !r.state.Next.Equal(r.savedNext) {
 			if err := r.commit(step.Events...); err != nil {

@@ -46,7 +46,7 @@ type State struct {
 func (s *State) prepare(now time.Time) {
 	for _, t := range []*time.Time{&s.Slot, &s.Retry.FailedAt, &s.IdleSince, &s.Next, &s.Succeeded} {
 		if !t.IsZero() {
-			*t = t.Round(0).In(now.Location())
+			*t = t.In(now.Location()) // which drops a monotonic reading too
 		}
 	}
 	if s.IdleSince.After(now) {
@@ -55,7 +55,7 @@ func (s *State) prepare(now time.Time) {
 }
 
 // owes reports whether the slot that the plan was waiting for has come.
-func (s *State) owes(now time.Time) bool { return s.Next.After(s.Slot) && !s.Next.After(now) }
+func (s *State) owes(now time.Time) bool { return !s.Next.After(now) && s.Next.After(s.Slot) }
 
 // settled returns the time up to which no occurrence will be taken up.
 func (s *State) settled(now time.Time) time.Time {

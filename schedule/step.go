@@ -11,6 +11,7 @@ import (
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/window"
 )
 
 // A step settles the past before it looks ahead. It asks these questions in turn.
@@ -52,8 +53,9 @@ type Step struct {
 // When the series has no slot left, the error is [intervalok.ErrNoNext], and the
 // step still holds the state and the events.
 func (p Plan) Step(s State, now time.Time) (Step, error) {
-	d := decision{plan: p}
-	err := d.decide(&s, now)
+	var d decision
+	d.plan, d.step.State = p, s
+	err := d.decide(now)
 	return d.step, err
 }
 
@@ -68,12 +70,12 @@ type decision struct {
 	costly    bool  // too much work to repeat at every look at the clock
 }
 
-func (d *decision) decide(stored *State, now time.Time) error {
-	d.step, d.now = Step{}, now.Round(0)
+// decide fills in a step that holds only the stored state.
+func (d *decision) decide(now time.Time) error {
+	d.now = now.Round(0)
 	s := &d.step.State
-	*s = *stored
 	s.prepare(d.now)
-	if err := d.plan.Validate(); err != nil {
+	if err := d.plan.validate(); err != nil {
 		return err
 	}
 	if s.Slot.IsZero() {
@@ -82,33 +84,40 @@ func (d *decision) decide(stored *State, now time.Time) error {
 		}
 		s.Slot = d.now
 	}
-	d.lookout = d.plan.lookout(d.now)
-	defer d.finish()
+	d.open(&d.plan, d.now)
 	var err error
-	if !d.resume() {
-		err = d.takeUp()
+	if d.blackout == (window.Set{}) {
+		err = d.settle()
+	} else {
+		err = d.settleOutsideBlackout()
 	}
-	if len(d.step.Events) > 0 {
-		if end, free := d.freeFrom(d.now); !free {
-			d.postpone(stored, end)
-			return nil
-		}
-	}
+	d.costly = d.budget.Costly()
+	d.budget.Release()
 	return err
 }
 
-func (d *decision) finish() {
-	d.costly = d.budget.Costly()
-	d.budget.Release()
+func (d *decision) settle() error {
+	if d.resume() {
+		return nil
+	}
+	return d.takeUp()
 }
 
-// postpone takes back the slots that were dropped or given up. Inside a blackout
-// the plan is as good as down, and settles its account when that ends.
-func (d *decision) postpone(stored *State, end time.Time) {
-	step := &d.step
-	step.State, step.Missed, step.Events = *stored, 0, nil
-	step.State.prepare(d.now)
+// settleOutsideBlackout takes back the slots that settle drops or gives up inside a
+// blackout. There the plan is as good as down, and settles its account when that ends.
+func (d *decision) settleOutsideBlackout() error {
+	step, stored := &d.step, d.step.State
+	err := d.settle()
+	if len(step.Events) == 0 {
+		return err
+	}
+	end, free := d.freeFrom(d.now)
+	if free {
+		return err
+	}
+	step.State, step.Missed, step.Events = stored, 0, nil
 	step.Run, step.Wait = false, span.Between(d.now, end)
+	return nil
 }
 
 // resume goes on with a slot that hasn't ended, and reports whether it did.

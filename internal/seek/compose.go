@@ -15,9 +15,12 @@ func Compose[S Series](build func(parts ...Searcher) Searcher, parts ...S) S {
 	searchers := make([]Searcher, len(parts))
 	for i, part := range parts {
 		searchers[i] = Of(part)
-		c.live = c.live || mayHoldBackoff(part)
+		c.live = c.live || WithoutBackoff(part) == nil
 	}
 	c.searcher = build(searchers...)
+	if !c.terms.add(c.searcher, 0) {
+		c.terms = nil
+	}
 	return Series(c).(S)
 }
 
@@ -30,7 +33,8 @@ type composite[S Series] struct {
 	searcher Searcher
 	build    func(parts ...Searcher) Searcher
 	parts    []S
-	live     bool // there may be a backoff in it
+	live     bool  // there may be a backoff in it
+	terms    terms // the same series, if it can be asked directly
 }
 
 var _ interface {
@@ -42,11 +46,18 @@ var _ interface {
 func (c *composite[S]) Internal(Key) Searcher { return c.searcher }
 
 func (c *composite[S]) UntilNext(ref time.Time) time.Duration {
-	return Distance(c.searcher, ref, Forward)
+	return c.distance(ref, Forward)
 }
 
 func (c *composite[S]) SincePrev(ref time.Time) time.Duration {
-	return Distance(c.searcher, ref, Backward)
+	return c.distance(ref, Backward)
+}
+
+func (c *composite[S]) distance(ref time.Time, dir Direction) time.Duration {
+	if c.terms != nil {
+		return c.terms.distance(ref, dir)
+	}
+	return Distance(c.searcher, ref, dir)
 }
 
 func (c *composite[S]) Count(from, to time.Time) int { return Count(c.searcher, from, to) }

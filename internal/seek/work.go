@@ -32,8 +32,7 @@ type Work struct {
 
 // WorkOf takes s apart as it is now.
 func WorkOf[S Series](s S) Work {
-	if !mayHoldBackoff(s) {
-		searcher := Of(s)
+	if searcher := WithoutBackoff(s); searcher != nil {
 		return Work{Slots: searcher, Scheduled: searcher}
 	}
 	var w Work
@@ -56,19 +55,25 @@ func WorkOf[S Series](s S) Work {
 	return w
 }
 
-func mayHoldBackoff[S Series](s S) bool {
-	switch s := Series(s).(type) {
-	case *composite[S]:
-		return s.live
-	case rebuilder[S]:
-		return true // its parts may change
+// WithoutBackoff returns the Searcher of a series that is sure to hold no backoff, and otherwise nil.
+func WithoutBackoff[S Series](s S) Searcher {
+	if c, ok := Series(s).(*composite[S]); ok && c.live {
+		return nil
 	}
-	_, is := Own(s).(Backoff)
+	searcher := Of(s)
+	if _, wraps := searcher.(*wrapper[S]); wraps || isBackoff(searcher) { // a wrapper's parts may change
+		return nil
+	}
+	return searcher
+}
+
+func isBackoff(s Searcher) bool {
+	_, is := s.(Backoff)
 	return is
 }
 
 func replaceBackoffs[S Series](s S, replace func(Backoff) Searcher) S {
-	if !mayHoldBackoff(s) {
+	if WithoutBackoff(s) != nil {
 		return s
 	}
 	if c, ok := Series(s).(rebuilder[S]); ok {
