@@ -126,6 +126,24 @@ func ExampleBackward() {
 	// February
 }
 
+func ExampleEach() {
+	once := intervalok.At(time.Now().Add(100 * time.Millisecond))
+	bi := backoff.NewPercentJitterBackoffInterval(time.Millisecond, backoff.WithRandomizer(0))
+	for range intervalok.Each(context.Background(), intervalok.Earliest(once, bi)) {
+		if bi.State().Attempt < 2 { // the job fails twice
+			bi.Next()
+			fmt.Println(bi.WrapError(errors.New("connection refused")))
+			continue
+		}
+		bi.Reset()
+		fmt.Println("done")
+	}
+	// Output:
+	// connection refused (attempt 1, retry in 1ms)
+	// connection refused (attempt 2, retry in 2ms)
+	// done
+}
+
 func ExampleTick() {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

@@ -1,12 +1,11 @@
-// Quickstart waits for a cron slot, fails, retries with jittered backoff, and
-// reports errors that carry their backoff state.
+// Quickstart runs a job on a schedule that is joined with a backoff. It waits for a
+// slot, fails, reports errors that carry their backoff state, and succeeds on a retry.
 package main
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"time"
 
 	"github.com/intervalok/intervalok"
@@ -15,24 +14,21 @@ import (
 )
 
 func main() {
-	everyOtherSecond := cron.MustParse("*/2 * * * * *")
-	say("waiting for a slot: " + everyOtherSecond.Describe())
-	slot, err := intervalok.Wait(context.Background(), everyOtherSecond)
-	if err != nil {
-		log.Fatal(err)
-	}
-	say("running the slot of " + slot.Format(time.TimeOnly))
-
+	schedule := cron.MustParse("*/2 * * * * *")
 	bi := backoff.NewFullJitterBackoffInterval(200 * time.Millisecond)
-	for attempt := 1; ; attempt++ {
-		err := upload(attempt)
-		if err == nil {
-			say(fmt.Sprintf("uploaded on attempt %d", attempt))
-			return
+	say("waiting for a slot: " + schedule.Describe())
+
+	attempt := 0
+	for range intervalok.Each(context.Background(), intervalok.Earliest(schedule, bi)) {
+		attempt++
+		if err := upload(attempt); err != nil {
+			bi.Next() // the series now has a retry in it
+			say(bi.WrapError(err).Error())
+			continue
 		}
-		delay := bi.Next()
-		say(bi.WrapError(err).Error())
-		time.Sleep(delay)
+		bi.Reset() // and now only the schedule again
+		say(fmt.Sprintf("uploaded on attempt %d", attempt))
+		return // a real program would go on to the next slot
 	}
 }
 

@@ -65,7 +65,7 @@ func retryLoop(ctx context.Context) error {
 func onSchedule(ctx context.Context) error {
 	every10s := cron.MustParse("*/10 * * * * *")
 	log.Print(every10s.Describe())
-	for range intervalok.Tick(ctx, every10s) {
+	for range intervalok.Each(ctx, every10s) {
 		if err := upload(); err != nil {
 			log.Print(err)
 		}
@@ -81,7 +81,7 @@ func both(ctx context.Context) error {
 	}
 
 	bi := policy.New()
-	for range intervalok.Tick(ctx, intervalok.Earliest(every10s, bi)) {
+	for range intervalok.Each(ctx, intervalok.Earliest(every10s, bi)) {
 		if err := upload(); err != nil {
 			bi.Next()
 			log.Print(bi.WrapError(err))
