@@ -8,7 +8,7 @@ import (
 )
 
 // ErrNextSlot is the cause for giving up a slot whose retry would come at or
-// after the next slot.
+// after the next slot. See [Plan.KeepRetrying].
 var ErrNextSlot = errors.New("no time for a retry before the next slot")
 
 // ErrCrashed is the cause for giving up a slot whose attempts have crashed

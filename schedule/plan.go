@@ -38,9 +38,9 @@ type Plan struct {
 	// is part of it, that backoff times the next slot, in place of Retry.
 	Series intervalok.Series
 
-	// Retry times a failed slot's retries, which never run at or past the next
-	// slot. Each slot starts a fresh curve. An error marked with [retry.Permanent]
-	// ends them, and a hint from [retry.After] puts them off.
+	// Retry times a failed slot's retries. Each slot starts a fresh curve. An error
+	// marked with [retry.Permanent] ends them, and a hint from [retry.After] puts them
+	// off. They never run at or past the next slot, unless KeepRetrying is set.
 	Retry backoff.Policy
 	// MaxAttempts limits the attempts for each slot. 0 means 10, and
 	// [retry.Unlimited] lifts it.
@@ -68,6 +68,12 @@ type Plan struct {
 	// The other rules then apply as after downtime. It interrupts no attempt. To
 	// drop slots instead of delaying them, filter Series with [window.Except].
 	Blackout window.Set `json:",omitzero"`
+
+	// KeepRetrying has a slot's retries go on past the slots after it. The slot then ends
+	// only by success, a permanent error, MaxAttempts, MaxCrashes or a hint that is too
+	// long. The slots that pass in the meantime wait, and CatchUp applies to them when it
+	// has ended, as after a long run.
+	KeepRetrying bool `json:",omitzero"`
 }
 
 // Validate returns the error that Run and Step would give for a bad field, so

@@ -53,6 +53,9 @@ func (p *Plan) noRetry(l *lookout, s *State) error {
 	if !l.FailedAt.IsZero() && !l.FailedAt.Before(s.Slot) {
 		return ErrNextSlot // a backoff in the series has the failure, and times the next slot
 	}
+	if p.KeepRetrying {
+		return nil
+	}
 	if q := seek.Range(s.settled(l.now), span.Later(l.now, s.Retry.RetryAt())); !q.Past(q.From) && q.Holds(l.ask(l.Slots, q)) {
 		return ErrNextSlot
 	}

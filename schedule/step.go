@@ -133,7 +133,7 @@ func (d *decision) resume() bool {
 	case d.plan.MaxCrashes > 0 && s.Crashes >= d.plan.MaxCrashes:
 		d.giveUp(attempt.After(s.Retry.Attempt), ErrCrashed)
 		return false
-	case (s.Running || s.Pending) && (d.plan.MaxLateness == 0 || d.now.Sub(s.Slot) <= d.plan.MaxLateness):
+	case (s.Running || s.Pending) && !d.tooLateToRepeat():
 		// The attempt is due at once.
 	case s.Retry.Attempt <= 0:
 		d.step.Missed++
@@ -151,6 +151,12 @@ func (d *decision) resume() bool {
 	}
 	d.start(s.Slot, due)
 	return true
+}
+
+// tooLateToRepeat reports whether MaxLateness drops an attempt that was left unfinished.
+func (d *decision) tooLateToRepeat() bool {
+	p, s := &d.plan, &d.step.State
+	return p.MaxLateness > 0 && d.now.Sub(s.Slot) > p.MaxLateness && !p.KeepRetrying
 }
 
 func (d *decision) giveUp(attempts int, cause error) {

@@ -101,6 +101,7 @@ func (j *job) addFlags(c *command) {
 
 	c.StringVar(&j.stateFile, "state", "", "keep the state in this `file`, to continue after a restart")
 	c.BoolVar(&j.runNow, "now", false, "run once at the start, and then on schedule")
+	c.BoolVar(&j.plan.KeepRetrying, "keep-retrying", false, "let a slot's retries go on past the next slot, which waits")
 	c.duration(&j.plan.MaxLateness, "max-lateness", "drop a slot that is older than this `duration` when its turn comes")
 	c.choice("catch-up", "the `rule` for slots that passed during downtime", []string{"latest", "none", "all"}, func(i int) {
 		j.plan.CatchUp = schedule.CatchUp(i)
@@ -145,11 +146,11 @@ func (j *job) readSchedule(flags *sourceFlags, exprs []string) (err error) {
 // dropIdleFlags warns of the flags that have nothing to act on.
 func (j *job) dropIdleFlags(c *command) {
 	if j.once() {
-		j.warnings = append(j.warnings, c.noEffect("without --cron or --spec", "tz", "dialect", "hash-key", "catch-up", "max-lateness", "now")...)
+		j.warnings = append(j.warnings, c.noEffect("without --cron or --spec", "tz", "dialect", "hash-key", "catch-up", "max-lateness", "now", "keep-retrying")...)
 		j.plan.CatchUp, j.plan.MaxLateness = 0, 0
 	}
 	if j.plan.MaxAttempts == 1 {
-		j.warnings = append(j.warnings, c.noEffect("with --attempts 1", "retry", "stop-on", "retry-on")...)
+		j.warnings = append(j.warnings, c.noEffect("with --attempts 1", "retry", "stop-on", "retry-on", "keep-retrying")...)
 	}
 }
 
