@@ -32,6 +32,43 @@ func TestOnceAtTheStartAndThenOnSchedule(t *testing.T) {
 	}
 }
 
+func TestATriggerHidesNothing(t *testing.T) {
+	const latest, none, all = schedule.CatchUpLatest, schedule.CatchUpNone, schedule.CatchUpAll
+	done := ran(t, hourly) // at 01:00
+	failed, _ := schedule.Plan{Series: hourly, Retry: policy("50m")}.Record(done, errBoom, done.Slot)
+	for _, tt := range []struct {
+		rule          schedule.CatchUp
+		s             schedule.State
+		lateness, now time.Duration
+		want          string
+	}{
+		{latest, done, 0, 90 * minute, "run 01:30 #1, missed 0"},
+		{latest, done, 0, 390 * minute, "run 06:30 #1, missed 5 to 06:00"},
+		{none, done, 0, 390 * minute, "run 06:30 #1, missed 5 to 06:00"},
+		{latest, done, 0, 6 * hour, "run 06:00 #1, missed 4 to 05:00"},
+		{latest, failed, 0, 90 * minute, "run 01:30 #1, missed 1 to 01:00"},
+		{latest, failed, minute, 390 * minute, "run 06:30 #1, missed 6 to 06:00"},
+		{all, done, 0, 90 * minute, "run 01:30 #1, missed 0"},
+		{all, done, 0, 390 * minute, "run 02:00 #1, missed 0"},
+		{all, failed, minute, 90 * minute, "run 01:00 #2, missed 0"},
+		{all, failed, 0, 390 * minute, "run 01:00 #2, missed 0"},
+		{all, done, 2 * hour, 390 * minute, "run 05:00 #1, missed 3 to 04:00"},
+		{all, done, minute, 390 * minute, "run 06:30 #1, missed 5 to 06:00"},
+	} {
+		plan, now := schedule.Plan{Series: hourly, CatchUp: tt.rule, MaxLateness: tt.lateness}, t0.Add(tt.now)
+		twice := plan.Trigger(stored(t, plan.Trigger(tt.s, now)), now)
+		step := must(plan.Step(stored(t, twice), now.Add(20*minute)))
+		got := summary(step)
+		for _, e := range step.Events {
+			got += e.Slot.Format(" to 15:04")
+		}
+		afterACrash := must(plan.Step(stored(t, step.State), now.Add(9*hour)))
+		if got != tt.want || !afterACrash.Run || !afterACrash.Slot.Equal(step.Slot) || afterACrash.Events != nil {
+			t.Errorf("%v at %v: got %s, and then %s", tt.rule, tt.now, got, summary(afterACrash))
+		}
+	}
+}
+
 func TestATriggerNeverReusesASlot(t *testing.T) {
 	plan, s := schedule.Plan{Series: hourly}, ran(t, hourly)
 	for _, now := range []time.Time{s.Slot, s.Slot.Add(-hour)} {

@@ -56,7 +56,7 @@ type Plan struct {
 	// CatchUp says which slots run after downtime, a suspend or a long run.
 	CatchUp CatchUp
 	// MaxLateness drops slots that are older than this when their turn comes.
-	// It doesn't limit retries. 0 means no limit.
+	// It doesn't limit retries, or a run that [Plan.Trigger] asked for. 0 means no limit.
 	MaxLateness time.Duration
 
 	// AttemptTimeout has Run end the job's context after this long, on the

@@ -38,6 +38,14 @@ type State struct {
 	// Searching is set if Next is no slot, but the point at which the search for
 	// one used up its budget. The plan waits until then, and searches on.
 	Searching bool `json:"searching,omitzero"`
+
+	// Triggered is set once a step has taken up a run that [Plan.Trigger] asked for, until
+	// its slot ends. [Plan.MaxLateness] doesn't drop such a run, even after a crash.
+	Triggered bool `json:"triggered,omitzero"`
+	// Missed is the number of slots that [Plan.Trigger] has dropped, and LastMissed is the
+	// last of them. The next step reports them, and clears both.
+	Missed     int       `json:"missed,omitzero"`
+	LastMissed time.Time `json:"last_missed,omitzero"`
 }
 
 // prepare makes a stored state fit for use at now. It moves the times to now's zone:
@@ -70,5 +78,5 @@ func (s *State) settled(now time.Time) time.Time {
 
 // endSlot forgets the attempts at Slot.
 func (s *State) endSlot() {
-	s.Running, s.Pending, s.Crashes, s.Retry = false, false, 0, backoff.State{}
+	s.Running, s.Pending, s.Triggered, s.Crashes, s.Retry = false, false, false, 0, backoff.State{}
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/follow"
-	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/window"
 )
@@ -19,7 +17,7 @@ import (
 //  1. Is a slot unfinished, because it crashed or has a retry to come? Then go on
 //     with it, unless the next slot has overtaken it (resume).
 //  2. Which slots are owed? Those from the one that the plan was waiting for, up
-//     to now. Drop the ones that the catch-up rule says to (takeUp, catchUp).
+//     to now. Drop the ones that the catch-up rule says to (dropPast, in owed.go).
 //  3. Is one left to run? If not, find the next one, and wait for it (await, start).
 //
 // Take an hourly plan that ran at 01:00 and was then down until 04:20. Its state
@@ -66,13 +64,14 @@ type decision struct {
 	lookout
 	step Step
 
+	dropped   int   // the slots that have been dropped and not yet reported; the last is the state's Slot
 	unstarted State // if the step says Run, the state that it would have had otherwise
 	costly    bool  // too much work to repeat at every look at the clock
 }
 
 // decide fills in a step that holds only the stored state.
 func (d *decision) decide(now time.Time) error {
-	d.now = now.Round(0)
+	d.now, d.dropped = now.Round(0), 0
 	s := &d.step.State
 	s.prepare(d.now)
 	if err := d.plan.validate(); err != nil {
@@ -97,10 +96,19 @@ func (d *decision) decide(now time.Time) error {
 }
 
 func (d *decision) settle() error {
+	if s := &d.step.State; s.Missed > 0 {
+		d.reportMissed(s.Missed, s.LastMissed.In(d.now.Location()))
+		s.Missed, s.LastMissed = 0, time.Time{}
+	}
 	if d.resume() {
 		return nil
 	}
 	return d.takeUp()
+}
+
+func (d *decision) reportMissed(n int, last time.Time) {
+	d.step.Missed = span.AddCounts(d.step.Missed, n)
+	d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: last, Missed: n})
 }
 
 // settleOutsideBlackout takes back the slots that settle drops or gives up inside a
@@ -123,6 +131,7 @@ func (d *decision) settleOutsideBlackout() error {
 // resume goes on with a slot that hasn't ended, and reports whether it did.
 func (d *decision) resume() bool {
 	s := &d.step.State
+	s.Triggered = s.Triggered || s.Pending && !s.Running
 	if s.Running && !s.Pending && d.plan.MaxCrashes > 0 {
 		s.Pending, s.Crashes = true, attempt.After(s.Crashes) // Pending keeps it from being counted twice
 	}
@@ -136,7 +145,7 @@ func (d *decision) resume() bool {
 	case (s.Running || s.Pending) && !d.tooLateToRepeat():
 		// The attempt is due at once.
 	case s.Retry.Attempt <= 0:
-		d.step.Missed++
+		d.drop(1, s.Slot)
 		s.endSlot()
 		return false
 	default:
@@ -156,7 +165,7 @@ func (d *decision) resume() bool {
 // tooLateToRepeat reports whether MaxLateness drops an attempt that was left unfinished.
 func (d *decision) tooLateToRepeat() bool {
 	p, s := &d.plan, &d.step.State
-	return p.MaxLateness > 0 && d.now.Sub(s.Slot) > p.MaxLateness && !p.KeepRetrying
+	return p.MaxLateness > 0 && d.now.Sub(s.Slot) > p.MaxLateness && !p.KeepRetrying && !s.Triggered
 }
 
 func (d *decision) giveUp(attempts int, cause error) {
@@ -167,20 +176,9 @@ func (d *decision) giveUp(attempts int, cause error) {
 func (d *decision) takeUp() error {
 	s := &d.step.State
 	settled := s.settled(d.now)
-	last, anyDue, quiet := d.latest(d.Slots, settled, d.now)
-	due := false
-	switch {
-	case anyDue && d.FailedAt.IsZero():
-		due = d.catchUp(d.Slots, settled, last)
-	case anyDue:
-		due = d.catchUpAfterFailure(settled, last)
-	case quiet.Before(d.now): // the search of the past has to go on
-		s.Next, s.Searching, due = quiet.Add(1), true, true
-	case s.owes(d.now) && !s.Searching:
-		d.drop(1, s.Next) // an edit took it away
-	}
-	if d.step.Missed > 0 {
-		d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: s.Slot, Missed: d.step.Missed})
+	due := d.dropPast(settled)
+	if d.dropped > 0 {
+		d.reportMissed(d.dropped, s.Slot)
 	}
 	if !due && !d.await(s, d.Slots, span.Later(settled, d.now)) {
 		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
@@ -200,60 +198,6 @@ func (d *decision) takeUp() error {
 		d.await(s, d.Scheduled, after)
 	}
 	return nil
-}
-
-// catchUp applies the plan's rules to the occurrences of owed after settled, of
-// which last is the latest. It reports whether the state's Next is then in the
-// past: a slot that is left to run, or the point that the search for one reached.
-func (d *decision) catchUp(owed seek.Searcher, settled, last time.Time) bool {
-	through := d.dropThrough(owed, settled, last)
-	if dropped, ok, _ := d.latest(owed, settled, through); ok {
-		d.drop(max(d.count(owed, settled, dropped), 1), dropped)
-	}
-	s := &d.step.State
-	return d.await(s, owed, through) && !s.Next.After(d.now)
-}
-
-// catchUpAfterFailure is catchUp for a series with a backoff that has failed. However
-// often its retry has come round, that is one slot, and a scheduled run serves for it too.
-func (d *decision) catchUpAfterFailure(settled, last time.Time) bool {
-	if scheduled, ok, _ := d.latest(d.Scheduled, settled, d.now); ok {
-		return d.catchUp(d.Scheduled, settled, scheduled)
-	}
-	s := &d.step.State
-	due := d.await(s, d.Slots, d.dropThrough(d.Slots, settled, last)) && !s.Next.After(d.now)
-	if !due {
-		d.drop(1, last)
-	}
-	return due
-}
-
-func (d *decision) drop(n int, last time.Time) {
-	d.step.Missed = span.AddCounts(d.step.Missed, n)
-	d.step.State.Slot = last
-}
-
-// dropThrough applies the catch-up rule and the limit on lateness. Of the slots
-// after settled, those up to the time that it returns are dropped.
-func (d *decision) dropThrough(owed seek.Searcher, settled, last time.Time) time.Time {
-	through := settled
-	if d.plan.MaxLateness > 0 {
-		through = span.Later(through, d.now.Add(-d.plan.MaxLateness).Add(-1))
-	}
-	if d.plan.CatchUp == CatchUpAll || !last.After(through) {
-		return through
-	}
-	if d.plan.CatchUp == CatchUpNone {
-		// Nobody wakes on the dot. But if two slots are due, this is no late wake.
-		grace := sleep.WallCheck
-		if _, two, _ := d.latest(owed, through, last.Add(-1)); two {
-			grace = time.Second
-		}
-		if _, free := d.freeFrom(last); last.Before(d.step.State.IdleSince) || d.now.Sub(last) > grace || !free {
-			return d.now
-		}
-	}
-	return last.Add(-1)
 }
 
 // start has the step run slot if the attempt is due and no blackout holds it

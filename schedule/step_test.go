@@ -177,7 +177,8 @@ func TestStoredTimesMoveToTheCurrentZone(t *testing.T) {
 func TestGoldenStates(t *testing.T) {
 	want := []string{"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 0", "wait 15m0s for 00:00 #3, missed 0",
 		"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 1",
-		"run 00:05 #1, missed 0", "run 00:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0"}
+		"run 00:05 #1, missed 0", "run 00:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0",
+		"run 00:05 #1, missed 3", "run 00:05 #1, missed 0"}
 	for i, line := range strings.Fields(string(must(os.ReadFile("testdata/state.golden.jsonl")))) {
 		var s schedule.State
 		if err := json.Unmarshal([]byte(line), &s); err != nil || string(must(json.Marshal(s))) != line {

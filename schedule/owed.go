@@ -1,0 +1,81 @@
+package schedule
+
+import (
+	"time"
+
+	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/sleep"
+	"github.com/intervalok/intervalok/internal/span"
+)
+
+// dropPast drops those of the slots after settled that have passed and won't run. It reports
+// whether the state's Next is then in the past: a slot that is left to run, or the point that
+// the search for one reached.
+func (d *decision) dropPast(settled time.Time) (due bool) {
+	s := &d.step.State
+	last, anyDue, quiet := d.latest(d.Slots, settled, d.now)
+	switch {
+	case anyDue && d.FailedAt.IsZero():
+		return d.catchUp(d.Slots, settled, last)
+	case anyDue:
+		return d.catchUpAfterFailure(settled, last)
+	case quiet.Before(d.now): // the search of the past has to go on
+		s.Next, s.Searching = quiet.Add(1), true
+		return true
+	case s.owes(d.now) && !s.Searching:
+		d.drop(1, s.Next) // an edit took it away
+	}
+	return false
+}
+
+// catchUp is dropPast for the occurrences of owed, of which last is the latest.
+func (d *decision) catchUp(owed seek.Searcher, settled, last time.Time) bool {
+	through := d.dropThrough(owed, settled, last)
+	if dropped, ok, _ := d.latest(owed, settled, through); ok {
+		d.drop(max(d.count(owed, settled, dropped), 1), dropped)
+	}
+	s := &d.step.State
+	return d.await(s, owed, through) && !s.Next.After(d.now)
+}
+
+// catchUpAfterFailure is catchUp for a series with a backoff that has failed. However
+// often its retry has come round, that is one slot, and a scheduled run serves for it too.
+func (d *decision) catchUpAfterFailure(settled, last time.Time) bool {
+	if scheduled, ok, _ := d.latest(d.Scheduled, settled, d.now); ok {
+		return d.catchUp(d.Scheduled, settled, scheduled)
+	}
+	s := &d.step.State
+	due := d.await(s, d.Slots, d.dropThrough(d.Slots, settled, last)) && !s.Next.After(d.now)
+	if !due {
+		d.drop(1, last)
+	}
+	return due
+}
+
+func (d *decision) drop(n int, last time.Time) {
+	d.dropped = span.AddCounts(d.dropped, n)
+	d.step.State.Slot = last
+}
+
+// dropThrough applies the catch-up rule and the limit on lateness. Of the slots
+// after settled, those up to the time that it returns are dropped.
+func (d *decision) dropThrough(owed seek.Searcher, settled, last time.Time) time.Time {
+	through := settled
+	if d.plan.MaxLateness > 0 {
+		through = span.Later(through, d.now.Add(-d.plan.MaxLateness).Add(-1))
+	}
+	if d.plan.CatchUp == CatchUpAll || !last.After(through) {
+		return through
+	}
+	if d.plan.CatchUp == CatchUpNone {
+		// Nobody wakes on the dot. But if two slots are due, this is no late wake.
+		grace := sleep.WallCheck
+		if _, two, _ := d.latest(owed, through, last.Add(-1)); two {
+			grace = time.Second
+		}
+		if _, free := d.freeFrom(last); last.Before(d.step.State.IdleSince) || d.now.Sub(last) > grace || !free {
+			return d.now
+		}
+	}
+	return last.Add(-1)
+}
