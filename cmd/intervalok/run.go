@@ -105,7 +105,7 @@ func (r *runner) follow(ctx context.Context, plan schedule.Plan) error {
 	for {
 		var inner context.Context
 		inner, r.interrupt = context.WithCancelCause(ctx)
-		if s := r.state; s.Retry.Attempt > 0 && !s.Running && r.tooLate(s.Retry.RetryAt()) {
+		if s := r.state; s.Retry.Attempt > 0 && !s.Running && !s.Pending && r.tooLate(s.Retry.RetryAt()) {
 			r.interrupt(lateRetry{errors.New("the stored retry is too far off")})
 		}
 		err := plan.Run(inner, r.attempt, schedule.WithState(r.state), schedule.WithSave(r.save), schedule.WithNotify(r.notify))

@@ -58,6 +58,7 @@ func TestCatchUpFlags(t *testing.T) {
 		"--catch-up=latest":                   "missed: 2 2020-01-01T03",
 		"--catch-up=none":                     "missed: 3",
 		"--catch-up=all":                      "2020-01-01T01 2020-01-01T02 2020-01-01T03",
+		"--catch-up=all --now":                "2020-01-01T01 2020-01-01T02 2020-01-01T03",
 		"--catch-up=all --max-lateness=1000h": "missed: 3",
 	} {
 		dir := t.TempDir()
@@ -69,6 +70,21 @@ func TestCatchUpFlags(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want || code != 1 {
 			t.Errorf("%s: exit %d\n%s%s", flags, code, out, errs)
+		}
+	}
+}
+
+func TestOwedSlotsWithNowAndKeepRetrying(t *testing.T) {
+	for flags, want := range map[string]string{
+		"--now":                          "slots missed: 3, up to 2020-01-01T03",
+		"--catch-up=all":                 "slot 2020-01-01T01:00:00Z gave up",
+		"--catch-up=all --keep-retrying": "slot 2020-01-01T01:00:00Z succeeded on attempt 2",
+	} {
+		dir := t.TempDir()
+		check(t, os.WriteFile(filepath.Join(dir, "job.json"), []byte(`{"slot":"2020-01-01T00:00:00Z"}`), 0o600))
+		args := append(strings.Fields("run --state job.json --retry 1ms "+flags), "--cron", "0 0 1-3 1 1 * 2020", "--", "sh", "-c", "test $INTERVALOK_ATTEMPT = 2")
+		if _, errs, _ := finish(t, program(t, dir, args...)); !strings.Contains(errs, want) {
+			t.Errorf("%s:\n%s", flags, errs)
 		}
 	}
 }
