@@ -1,7 +1,6 @@
 package retry
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -116,10 +115,11 @@ func (l *loop) plan(ctx context.Context, err error) (time.Duration, error) {
 		return 0, ErrExhausted
 	case throttled:
 		return 0, ErrBudget
-	case hint > cmp.Or(l.maxRetryAfter, attempt.LongestHint):
-		return 0, ErrRetryAfterTooLong
 	}
 	l.position = l.advance(ctx)
+	if attempt.HintTooLong(hint, l.maxRetryAfter, l.position.Interval) {
+		return 0, ErrRetryAfterTooLong
+	}
 	delay := span.AtLeast(l.position.Interval, hint)
 	return delay, l.noTimeFor(ctx, delay)
 }

@@ -115,7 +115,8 @@ func WithAttemptTimeout(d time.Duration) Option {
 }
 
 // WithMaxRetryAfter sets the longest hint from [After] that is waited out; a
-// longer one stops the loop with [ErrRetryAfterTooLong]. 0 means one hour.
+// longer one stops the loop with [ErrRetryAfterTooLong], unless the loop's own delay
+// is as long. 0 means one hour.
 func WithMaxRetryAfter(d time.Duration) Option {
 	return option(func(s settings) settings { s.maxRetryAfter = d; return s })
 }

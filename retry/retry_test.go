@@ -380,3 +380,11 @@ func TestResetAfterRestartsTheCurveButNotTheLimits(t *testing.T) {
 		}
 	})
 }
+
+func TestAHintWithinTheLoopsOwnDelayIsNeverTooLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		daily, twice := policy(t, "1d"), retry.WithMaxAttempts(2)
+		failing(t.Context(), retry.After(errBoom, 2*time.Hour), daily, twice).expect(t, 2, 24*time.Hour, retry.ErrExhausted)
+		failing(t.Context(), retry.After(errBoom, 25*time.Hour), daily, twice).expect(t, 1, 0, retry.ErrRetryAfterTooLong)
+	})
+}

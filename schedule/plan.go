@@ -46,7 +46,7 @@ type Plan struct {
 	// [retry.Unlimited] lifts it.
 	MaxAttempts int
 	// MaxRetryAfter is the longest hint that is honoured. A longer one ends the
-	// slot's retries. 0 means an hour.
+	// slot's retries, unless Retry's own delay is as long. 0 means an hour.
 	MaxRetryAfter time.Duration `json:",omitzero"`
 	// MaxCrashes has a slot give up, with [ErrCrashed], once so many of its attempts
 	// have crashed. 0 means that it never does. A crash is a state that is still

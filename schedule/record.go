@@ -29,12 +29,13 @@ func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
 		return s, event
 	}
 	hint, _ := retry.Hint(result)
-	s.Retry = backoff.State{Attempt: n, Interval: span.AtLeast(p.Retry.Delay(n, s.Retry.Interval), hint), FailedAt: now}
+	delay := p.Retry.Delay(n, s.Retry.Interval)
+	s.Retry = backoff.State{Attempt: n, Interval: span.AtLeast(delay, hint), FailedAt: now}
 	var l lookout
 	l.open(&p, now)
 	defer l.budget.Release()
 	cause := p.noRetry(&l, &s)
-	if cause == nil && hint > cmp.Or(p.MaxRetryAfter, attempt.LongestHint) {
+	if cause == nil && attempt.HintTooLong(hint, p.MaxRetryAfter, delay) {
 		cause = retry.ErrRetryAfterTooLong
 	}
 	if cause != nil {

@@ -127,6 +127,15 @@ func TestAHintIsBounded(t *testing.T) {
 	}
 }
 
+func TestAHintWithinThePlansOwnDelayIsNeverTooLong(t *testing.T) {
+	plan := schedule.Plan{Series: intervalok.At(t0), Retry: policy("1d,3d,7d")}
+	for hint, kind := range map[time.Duration]schedule.EventKind{2 * hour: schedule.Retrying, 24 * hour: schedule.Retrying, 24*hour + 1: schedule.GaveUp} {
+		if _, e := plan.Record(schedule.State{Slot: t0, Running: true}, retry.After(errBoom, hint), t0); e.Kind != kind {
+			t.Errorf("%v: %v", hint, e)
+		}
+	}
+}
+
 func TestTheLargestAttemptNumber(t *testing.T) {
 	plan := schedule.Plan{Series: hourly, MaxAttempts: retry.Unlimited}
 	step := must(plan.Step(schedule.State{Slot: t0, Retry: backoff.State{Attempt: math.MaxInt, FailedAt: t0}}, t0))

@@ -3,6 +3,7 @@
 package attempt
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -11,9 +12,15 @@ import (
 const (
 	// DefaultLimit is the number of attempts where the user sets none.
 	DefaultLimit = 10
-	// LongestHint is the longest wait that a server may ask for, by default.
-	LongestHint = time.Hour
+	// longestHint is the longest wait that a server may ask for, by default.
+	longestHint = time.Hour
 )
+
+// HintTooLong reports whether a server's hint ends the retries. A limit of 0 is the default.
+// A hint that is no longer than the loop's own delay costs nothing, whatever the limit.
+func HintTooLong(hint, limit, delay time.Duration) bool {
+	return hint > max(cmp.Or(limit, longestHint), delay)
+}
 
 // After returns the number of the attempt that follows so many failures. A
 // stored count may be anything, so it stays in 1 to the largest int.
