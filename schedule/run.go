@@ -2,19 +2,16 @@ package schedule
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/follow"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/retry"
-	"github.com/intervalok/intervalok/window"
 )
 
 type runner struct {
@@ -24,6 +21,7 @@ type runner struct {
 	save      func(State) error
 	notify    func(Event)
 	clock     retry.Clock
+	drain     time.Duration
 }
 
 // An Option changes how [Plan.Run] works.
@@ -44,6 +42,12 @@ func WithNotify(f func(Event)) Option { return func(r *runner) { r.notify = f } 
 // WithClock takes the time, and its zone, from c.
 func WithClock(c retry.Clock) Option { return func(r *runner) { r.clock = c } }
 
+// WithDrain gives an attempt that is running when Run's context ends d more, on the
+// system's clock, before its own context ends. If it returns in that time, its outcome is
+// saved and reported as any other, so the save func must work after Run's context has ended.
+// No attempt starts after that, and Run still returns the context's error.
+func WithDrain(d time.Duration) Option { return func(r *runner) { r.drain = d } }
+
 // Run calls job for each slot, on the caller's goroutine, and never returns
 // nil. It stops when ctx ends, when a save fails, or with [intervalok.ErrNoNext]
 // when the series does. A slot that gives up doesn't stop it.
@@ -56,6 +60,7 @@ func WithClock(c retry.Clock) Option { return func(r *runner) { r.clock = c } }
 // error, or one that would make the slot give up, the attempt isn't recorded
 // and the saved state repeats it. Under [Plan.MaxCrashes], Run saves once more to
 // say that this was no crash, so the save func must work after ctx has ended.
+// To let the attempt finish instead, use [WithDrain].
 func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.Time) error, opts ...Option) error {
 	r := new(runner)
 	r.plan = p
@@ -67,6 +72,9 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 	}
 	if err := p.Validate(); err != nil {
 		return err
+	}
+	if r.drain < 0 {
+		return fmt.Errorf("schedule: WithDrain(%v): must not be negative", r.drain)
 	}
 	now := r.clock.Now()
 	r.state.IdleSince = now
@@ -103,58 +111,6 @@ func (r *runner) wait(ctx context.Context) time.Time {
 	looked, now := follow.Rest(ctx, r.clock, r.plan.Series, r.Watches, o)
 	r.state.lookAgain(r.plan.Series, looked, now)
 	return now
-}
-
-// attempt runs the step's slot, unless saving took so long that a blackout has begun.
-func (r *runner) attempt(ctx context.Context, job func(context.Context, time.Time) error) error {
-	if r.plan.Blackout != (window.Set{}) && r.plan.Blackout.Contains(r.clock.Now()) {
-		r.state = r.unstarted
-		return r.commit()
-	}
-	return r.record(ctx, r.try(attempt.With(ctx, r.step.Attempt), job))
-}
-
-// record saves and reports an attempt's result, unless ctx's end is to blame for it.
-func (r *runner) record(ctx context.Context, result error) error {
-	state, event := r.plan.Record(r.state, result, r.clock.Now())
-	if ended := ctx.Err(); ended != nil && result != nil && !retry.IsPermanent(result) {
-		if errors.Is(result, ended) {
-			return r.cutShort(result)
-		}
-		if event.Kind == GaveUp {
-			return r.cutShort(fmt.Errorf("schedule: %w; the job returned: %w", ended, result))
-		}
-	}
-	r.state = state
-	return r.commit(event)
-}
-
-// cutShort returns why, after saving that the attempt was no crash, if those are counted.
-func (r *runner) cutShort(why error) error {
-	if r.plan.MaxCrashes == 0 {
-		return why
-	}
-	r.state.Pending = true
-	if err := r.commit(); err != nil {
-		return errors.Join(why, err)
-	}
-	return why
-}
-
-// try makes one attempt at the state's slot.
-func (r *runner) try(ctx context.Context, job func(context.Context, time.Time) error) error {
-	timeout := r.plan.AttemptTimeout
-	if timeout == 0 {
-		return job(ctx, r.state.Slot)
-	}
-	timedOut := fmt.Errorf("schedule: the attempt took more than %s: %w", span.Exact(timeout), context.DeadlineExceeded)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timedOut)
-	defer cancel()
-	err := job(ctx, r.state.Slot)
-	if err == nil && errors.Is(context.Cause(ctx), timedOut) {
-		return timedOut
-	}
-	return err
 }
 
 // lookAgain brings Next forward if the series has gained an occurrence since the
