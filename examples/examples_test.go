@@ -18,6 +18,7 @@ func TestExamples(t *testing.T) {
 		"reconnect":  `attempt=3 .*after=1s.*attempt=1 `,
 		"http":       `HTTP 503.*HTTP 429 Too Many Requests; retry in 1.*all is well.*after 1 attempt .*HTTP 404`,
 		"nightly":    `slots missed: [123].*stopped: context canceled`,
+		"jobs":       `panic: out of range.*stopped job=broken.*pong.*stopped job=slow`,
 		"reconciler": `08:20 requeue after 40m0s.*09:15 slot \S+ succeeded on attempt 3\n09:15 requeue after 45m0s`,
 		"manyplans":  `100000 plans on 16 workers: \d+ succeeded`,
 		"payroll":    `Fri 23 Oct 2026 09:00 BST\nWed 25 Nov.*\nThu 24 Dec.*\nMon 25 Jan 2027 09:00 GMT\n$`,
