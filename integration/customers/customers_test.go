@@ -1,29 +1,19 @@
 package main
 
 import (
-	"bufio"
+	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/intervalok/intervalok/spec"
 )
 
-func TestMain(m *testing.M) {
-	if os.Getenv("CUSTOMERS_WORKER") != "" {
-		main()
-		return
-	}
-	os.Exit(m.Run())
-}
+// The tests in this file take River's place, so that they can run months in a moment.
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -32,136 +22,136 @@ func check(t *testing.T, err error) {
 	}
 }
 
-type worker struct {
-	cmd *exec.Cmd
-	in  io.Writer
-	out *bufio.Scanner
+func at(expr string) spec.Spec { return spec.Spec{At: []string{expr}} }
+
+// A simulation is a store on a clock of its own, which starts on 1 January 2027.
+type simulation struct {
+	*planWorker
+	t        *testing.T
+	clock    time.Time
+	attempts []string
+	during   func(attempt string) error // what an attempt does
 }
 
-func startWorker(t *testing.T, path string) *worker {
-	cmd := exec.Command(os.Args[0], path)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CUSTOMERS_WORKER=1"), os.Stderr
-	in, errIn := cmd.StdinPipe()
-	out, errOut := cmd.StdoutPipe()
-	check(t, errors.Join(errIn, errOut, cmd.Start()))
-	t.Cleanup(func() { in.Close(); _ = cmd.Wait() })
-	return &worker{cmd, in, bufio.NewScanner(out)}
-}
-
-// tick has the worker do what is due, and reports whether it is still alive. answer
-// says how each attempt goes: "ok", "fail" or "crash".
-func (w *worker) tick(now time.Time, answer func(attempt string) string) bool {
-	fmt.Fprintln(w.in, now.Format(time.RFC3339))
-	for w.out.Scan() {
-		if w.out.Text() == "idle" {
-			return true
-		}
-		result := answer(w.out.Text())
-		if result == "crash" {
-			_ = w.cmd.Process.Kill()
-			return false
-		}
-		fmt.Fprintln(w.in, result)
-	}
-	return false
-}
-
-func TestFourMonthsWithTwoWorkersAndACrash(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "plans.db")
-	s, err := open(path)
+func simulate(t *testing.T) *simulation {
+	s, err := open(t.Context(), settings{database: filepath.Join(t.TempDir(), "plans.db"), workers: 1, limit: time.Hour})
 	check(t, err)
-	defer s.Close()
-	start := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	t.Cleanup(func() { s.db.Close() })
+	_, err = s.db.Exec(`PRAGMA synchronous = off`)
+	check(t, err)
+	sim := &simulation{t: t, clock: time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC), during: func(string) error { return nil }}
+	s.now = func() time.Time { return sim.clock }
+	sim.planWorker = &planWorker{store: s, bill: func(_ context.Context, _ string, slot time.Time, n int) error {
+		attempt := fmt.Sprint(slot.Format("Jan 2 15h #"), n, sim.clock.Format(" on Jan 2 15h"))
+		sim.attempts = append(sim.attempts, attempt)
+		return sim.during(attempt)
+	}}
+	return sim
+}
 
-	var fields []string
-	faults, _ := errors.AsType[spec.ErrorList](s.create("bad", spec.Spec{At: []string{"0 25 * * *"}, Zone: "Mars"}, start))
-	for _, fault := range faults {
-		fields = append(fields, fault.Path)
+// until follows acme's plan up to a time in 2027.
+func (sim *simulation) until(text string) {
+	sim.t.Helper()
+	end, err := time.Parse("2006 Jan 2 15h", "2027 "+text)
+	check(sim.t, err)
+	for sim.clock.Before(end) {
+		wait, err := sim.advance(sim.t.Context(), "acme")
+		check(sim.t, err)
+		sim.clock = sim.clock.Add(min(wait, end.Sub(sim.clock)))
 	}
-	if !slices.Equal(fields, []string{"zone", "at[0]"}) {
-		t.Errorf("the fields at fault are %v", fields)
+}
+
+func (sim *simulation) expect(want ...string) {
+	sim.t.Helper()
+	if !slices.Equal(sim.attempts, want) {
+		sim.t.Errorf("the attempts were\n%s", strings.Join(sim.attempts, "\n"))
 	}
+}
+
+func failing(prefix string) func(string) error {
+	return func(attempt string) error {
+		if strings.HasPrefix(attempt, prefix) {
+			return errors.New("the card was declined")
+		}
+		return nil
+	}
+}
+
+func TestFourMonthsOfBilling(t *testing.T) {
+	sim, ctx := simulate(t), t.Context()
 	closed := []spec.Window{{Days: "0 0 * * SAT,SUN"}, {Dates: []string{"2027-01-01"}}}
-	check(t, s.create("billing", spec.Spec{At: []string{"0 9 1 * *"}, Zone: "America/New_York", Except: closed, Roll: "forward", Nth: 3}, start))
-	check(t, s.create("report", spec.Spec{At: []string{"0 8 15 * *"}, Zone: "Europe/Berlin"}, start))
-	check(t, s.create("trial", spec.Spec{At: []string{"DTSTART:20270110T120000Z"}}, start))
-	const dailies = 10 // enough for the workers to compete
-	for i := range dailies {
-		check(t, s.create(fmt.Sprint("daily", i), spec.Spec{At: []string{"0 2 * * *"}, Zone: "Europe/Berlin"}, start))
+	check(t, sim.create(ctx, "acme", spec.Spec{At: []string{"0 9 1 * *"}, Zone: "America/New_York", Except: closed, Roll: "forward", Nth: 3}))
+	if _, slots, err := sim.status(ctx, "acme"); err != nil || len(slots) != 5 || slots[4].Format("Jan 2 15:04") != "May 5 13:00" {
+		t.Errorf("the next five slots are %v: %v", slots, err)
 	}
-	if _, runs, err := s.status("billing", start); err != nil || len(runs) != 5 || runs[0].Day() != 6 || runs[4].Format("Jan 2 15:04") != "May 5 13:00" {
-		t.Errorf("the next five runs are %v: %v", runs, err)
+	sim.during = failing("Feb 3")
+	sim.until("Feb 20 00h")
+	if state, _, err := sim.status(ctx, "acme"); err != nil || state.GaveUp != 1 || state.Succeeded.Month() != time.January {
+		t.Errorf("after February's failures: %+v, %v", state, err)
 	}
+	check(t, sim.runNow(ctx, "acme"))
+	sim.until("Mar 1 00h")
+	check(t, sim.pause(ctx, "acme"))
+	sim.until("Mar 20 00h")
+	check(t, sim.resume(ctx, "acme"))
+	sim.until("May 1 00h")
+	sim.expect("Jan 6 14h #1 on Jan 6 14h", "Feb 3 14h #1 on Feb 3 14h", "Feb 3 14h #2 on Feb 3 15h", "Feb 3 14h #3 on Feb 4 15h", "Feb 3 14h #4 on Feb 7 15h",
+		"Feb 20 00h #1 on Feb 20 00h", "Apr 5 13h #1 on Apr 5 13h")
+}
 
-	var mu sync.Mutex
-	var log []string
-	daily, crashed := map[string]int{}, false
-	workers := []*worker{startWorker(t, path), startWorker(t, path)}
-	for now := start; now.Month() < time.May; now = now.Add(time.Hour) {
-		switch now.Format("Jan 2 15") {
-		case "Feb 1 00":
-			check(t, s.setPaused("report", true))
-		case "Feb 20 00":
-			if state, _, err := s.status("billing", now); err != nil || state.GaveUp != 1 || state.Succeeded.Month() != time.January {
-				t.Errorf("after February's failures: %+v, %v", state, err)
+func TestABadSpecIsRefusedWithItsFields(t *testing.T) {
+	sim, bad := simulate(t), spec.Spec{At: []string{"0 25 * * *"}, Zone: "Mars"}
+	check(t, sim.create(t.Context(), "acme", at("0 9 1 1 *")))
+	for _, err := range []error{sim.create(t.Context(), "other", bad), sim.edit(t.Context(), "acme", bad)} {
+		if faults, _ := errors.AsType[spec.ErrorList](err); len(faults) != 2 || faults[0].Path != "zone" || faults[1].Path != "at[0]" {
+			t.Errorf("got %v", err)
+		}
+	}
+	sim.until("Jan 2 00h")
+	sim.expect("Jan 1 09h #1 on Jan 1 09h")
+}
+
+func TestResumingErasesNoRetry(t *testing.T) {
+	for _, paused := range []bool{false, true} {
+		sim, ctx := simulate(t), t.Context()
+		check(t, sim.create(ctx, "acme", at("0 9 1 * *")))
+		sim.during = failing("Jan")
+		sim.until("Jan 1 12h")
+		if paused {
+			check(t, sim.pause(ctx, "acme"))
+			if err := sim.runNow(ctx, "acme"); !errors.Is(err, errPaused) {
+				t.Errorf("runNow in a pause: %v", err)
 			}
-			check(t, s.runNow("billing", now))
-		case "Mar 20 00":
-			check(t, s.resume("report", now))
 		}
-		var both sync.WaitGroup
-		alive := make([]bool, len(workers))
-		for i, w := range workers {
-			both.Go(func() {
-				alive[i] = w.tick(now, func(attempt string) string {
-					mu.Lock()
-					defer mu.Unlock()
-					if strings.HasPrefix(attempt, "daily") {
-						daily[attempt]++
-						return "ok"
-					}
-					log = append(log, now.Format("Jan 2 15h: ")+attempt)
-					switch {
-					case strings.HasPrefix(attempt, "billing 2027-02-03"):
-						return "fail"
-					case strings.HasPrefix(attempt, "billing 2027-03") && !crashed:
-						crashed = true
-						return "crash"
-					}
-					return "ok"
-				})
-			})
-		}
-		both.Wait()
-		if i := slices.Index(alive, false); i >= 0 {
-			workers[i] = startWorker(t, path)
-		}
+		check(t, sim.resume(ctx, "acme"))
+		sim.until("Jan 3 00h")
+		sim.expect("Jan 1 09h #1 on Jan 1 09h", "Jan 1 09h #2 on Jan 1 10h", "Jan 1 09h #3 on Jan 2 10h")
 	}
+}
 
-	want := `Jan 6 14h: billing 2027-01-06T14:00:00Z 1
-Jan 10 12h: trial 2027-01-10T12:00:00Z 1
-Jan 15 07h: report 2027-01-15T07:00:00Z 1
-Feb 3 14h: billing 2027-02-03T14:00:00Z 1
-Feb 3 15h: billing 2027-02-03T14:00:00Z 2
-Feb 4 15h: billing 2027-02-03T14:00:00Z 3
-Feb 7 15h: billing 2027-02-03T14:00:00Z 4
-Feb 20 00h: billing 2027-02-20T00:00:00Z 1
-Mar 3 14h: billing 2027-03-03T14:00:00Z 1
-Mar 3 15h: billing 2027-03-03T14:00:00Z 1
-Apr 5 13h: billing 2027-04-05T13:00:00Z 1
-Apr 15 06h: report 2027-04-15T06:00:00Z 1`
-	if got := strings.Join(log, "\n"); got != want {
-		t.Errorf("the attempts were\n%s", got)
-	}
-	for attempt, n := range daily {
-		if n != 1 {
-			t.Errorf("%s ran %d times", attempt, n)
+func TestAnEditCountsFromItsOwnTime(t *testing.T) {
+	sim := simulate(t)
+	check(t, sim.create(t.Context(), "acme", at("@yearly")))
+	sim.until("Jan 5 08h")
+	check(t, sim.edit(t.Context(), "acme", at("0 9 * * *")))
+	sim.clock = sim.clock.Add(2 * time.Hour) // the workers are behind
+	sim.until("Jan 6 10h")
+	sim.expect("Jan 5 09h #1 on Jan 5 10h", "Jan 6 09h #1 on Jan 6 09h")
+}
+
+func TestChangesDuringAnAttemptAreKept(t *testing.T) {
+	sim, ctx := simulate(t), t.Context()
+	check(t, sim.create(ctx, "acme", at("0 9 1 * *")))
+	sim.during = func(attempt string) error {
+		if err := sim.runNow(ctx, "acme"); !errors.Is(err, errRunning) {
+			t.Errorf("runNow in an attempt: %v", err)
 		}
+		check(t, errors.Join(sim.pause(ctx, "acme"), sim.resume(ctx, "acme"), sim.edit(ctx, "acme", at("0 7 2 * *"))))
+		if strings.HasPrefix(attempt, "Jan 1 09h #1") {
+			panic("out of range")
+		}
+		return nil
 	}
-	if len(daily) != dailies*120 {
-		t.Errorf("%d daily runs in 120 days", len(daily))
-	}
-	if state, _, err := s.status("billing", start); err != nil || state.GaveUp != 0 || state.Succeeded.Month() != time.April {
-		t.Errorf("in the end: %+v, %v", state, err)
-	}
+	sim.until("Feb 1 12h")
+	sim.expect("Jan 1 09h #1 on Jan 1 09h", "Jan 1 09h #2 on Jan 1 10h", "Jan 2 07h #1 on Jan 2 07h")
 }

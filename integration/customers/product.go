@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/intervalok/intervalok"
@@ -10,78 +12,121 @@ import (
 	"github.com/intervalok/intervalok/spec"
 )
 
-// create adds a schedule. For a bad one the error is a spec.ErrorList, with a path for each field at fault.
-func (s store) create(id string, form spec.Spec, now time.Time) error {
-	series, err := form.Build()
-	if err == nil {
-		_, err = s.Exec(`INSERT INTO plans (id, spec, state) VALUES (?, ?, ?)`, id, form, schedule.Plan{Series: series}.Skip(schedule.State{}, now))
-	}
-	return err
-}
+// These are what the product's pages call. For an unknown customer the error is sql.ErrNoRows.
 
-// status returns the state, with its last success and its failures since, and the next five runs.
-func (s store) status(id string, now time.Time) (_ schedule.State, runs []time.Time, _ error) {
-	r, err := s.get(`SELECT id, spec, state, lease FROM plans WHERE id = ?`, id)
-	if err != nil {
-		return r.state, nil, err
-	}
-	for t, ok := intervalok.Next(r.plan.Series, now); ok && len(runs) < 5; t, ok = intervalok.Next(r.plan.Series, t) {
-		runs = append(runs, t)
-	}
-	return r.state, runs, nil
-}
+var (
+	errPaused  = errors.New("the plan is paused: resume it first")
+	errRunning = errors.New("the job is running already")
+)
 
-func (s store) setPaused(id string, paused bool) error {
-	_, err := s.Exec(`UPDATE plans SET paused = ? WHERE id = ?`, paused, id)
-	return err
-}
-
-// resume owes nothing for the time of the pause.
-func (s store) resume(id string, now time.Time) error {
-	if err := s.change(id, now, schedule.Plan.Skip); err != nil {
+// create adds a schedule, which starts at its next slot.
+func (s *store) create(ctx context.Context, customer string, form spec.Spec) error {
+	return s.transact(ctx, customer, func(tx *sql.Tx) error {
+		plan, err := planFor(form)
+		if err != nil {
+			return err
+		}
+		inserted, err := s.river.InsertTx(ctx, tx, planArgs{customer}, nil)
+		if err != nil {
+			return err
+		}
+		_, err = tx.ExecContext(ctx, `INSERT INTO plans (customer, job_id, spec, state) VALUES ($1, $2, $3, $4)`,
+			customer, inserted.Job.ID, form, plan.Skip(schedule.State{}, s.now()))
 		return err
-	}
-	return s.setPaused(id, false)
+	})
 }
 
-func (s store) runNow(id string, now time.Time) error {
-	return s.change(id, now, schedule.Plan.Trigger)
-}
-
-// change returns sql.ErrNoRows while a worker has the row.
-func (s store) change(id string, now time.Time, edit func(schedule.Plan, schedule.State, time.Time) schedule.State) error {
-	r, err := s.claim(now, "id = ?", id)
-	if err != nil {
-		return err
-	}
-	r.state = edit(r.plan, r.state, now)
-	return s.save(r, now)
-}
-
-// work takes a step for each plan that is due, until none is.
-func (s store) work(clock func() time.Time, job func(id string, slot time.Time, attempt int) error) error {
-	for {
-		r, err := s.claim(clock(), "NOT paused AND due <= ?", clock().UnixNano())
-		if errors.Is(err, sql.ErrNoRows) {
+// edit replaces a schedule, even one that can no longer be read. A slot that is waiting
+// for a retry keeps it.
+func (s *store) edit(ctx context.Context, customer string, form spec.Spec) error {
+	return s.transact(ctx, customer, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `UPDATE plans SET spec = $1 WHERE customer = $2`, form, customer); err != nil {
+			return err
+		}
+		return s.changeAndWake(ctx, tx, customer, func(r *row) error {
+			// The new slots count from now, and not from when a worker gets to the row. If the
+			// slot that the plan was waiting for has come, the worker settles that first.
+			if now := s.now(); r.state.Next.After(now) || r.state.Next.Equal(r.state.Slot) {
+				r.awaitAfter(now)
+			}
 			return nil
+		})
+	})
+}
+
+// pause starts no more attempts. One that is under way finishes.
+func (s *store) pause(ctx context.Context, customer string) error {
+	return s.operate(ctx, customer, func(r *row) error {
+		r.paused = true
+		return nil
+	})
+}
+
+// resume drops the slots that have passed without a run. A slot that was waiting for a
+// retry gets it. On a plan that isn't paused, resume does nothing.
+func (s *store) resume(ctx context.Context, customer string) error {
+	return s.operate(ctx, customer, func(r *row) error {
+		if r.paused {
+			r.paused = false
+			r.awaitAfter(s.now())
 		}
-		if err != nil {
-			return err
+		return nil
+	})
+}
+
+// runNow runs the slot that is owed or waiting for a retry or, if there is none, an extra one.
+func (s *store) runNow(ctx context.Context, customer string) error {
+	return s.operate(ctx, customer, func(r *row) error {
+		switch {
+		case r.paused:
+			return errPaused
+		case r.state.Running:
+			return errRunning
 		}
-		step, err := r.plan.Step(r.state, clock())
-		if errors.Is(err, intervalok.ErrNoNext) {
-			step.Wait, err = intervalok.Never, nil
-		}
-		r.state = step.State
-		if err == nil {
-			err = s.save(r, clock().Add(min(step.Wait, 365*24*time.Hour)))
-		}
-		if err == nil && step.Run {
-			r.state, _ = r.plan.Record(r.state, job(r.id, step.Slot, step.Attempt), clock())
-			err = s.save(r, clock())
-		}
-		if err != nil {
-			return err
+		r.state = r.plan.Trigger(r.state, s.now())
+		return nil
+	})
+}
+
+// status returns the state, with its last success and its failures since, and the next five
+// slots. For a row that the workers can't read, it returns the reason.
+func (s *store) status(ctx context.Context, customer string) (_ schedule.State, slots []time.Time, _ error) {
+	r, err := scan(s.db.QueryRowContext(ctx, `SELECT spec, state, paused FROM plans WHERE customer = $1`, customer))
+	if err != nil {
+		return schedule.State{}, nil, fmt.Errorf("customer %q: %w", customer, err)
+	}
+	for slot := range intervalok.Forward(r.plan.Series, s.now()) {
+		slots = append(slots, slot)
+		if len(slots) == 5 {
+			break
 		}
 	}
+	return r.state, slots, nil
+}
+
+// awaitAfter makes the first slot after now the next one that is owed. Unlike Skip alone,
+// it leaves an unfinished slot its attempts.
+func (r *row) awaitAfter(now time.Time) {
+	skipped := r.plan.Skip(r.state, now)
+	r.state.Next, r.state.Searching = skipped.Next, skipped.Searching
+	if skipped.Next.Equal(skipped.Slot) { // there is no next slot
+		r.state.Next = r.state.Slot
+	}
+}
+
+func (s *store) operate(ctx context.Context, customer string, edit func(*row) error) error {
+	return s.transact(ctx, customer, func(tx *sql.Tx) error { return s.changeAndWake(ctx, tx, customer, edit) })
+}
+
+// changeAndWake changes a row, and has a worker look at it soon.
+func (s *store) changeAndWake(ctx context.Context, tx *sql.Tx, customer string, edit func(*row) error) error {
+	if err := change(ctx, tx, customer, edit); err != nil {
+		return err
+	}
+	var wake wakeArgs
+	if err := tx.QueryRowContext(ctx, `SELECT job_id FROM plans WHERE customer = $1`, customer).Scan(&wake.JobID); err != nil {
+		return err
+	}
+	_, err := s.river.InsertTx(ctx, tx, wake, nil)
+	return err
 }

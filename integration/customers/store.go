@@ -1,11 +1,12 @@
 package main
 
 import (
+	"context"
 	"database/sql"
-	"errors"
+	"fmt"
 	"time"
 
-	_ "modernc.org/sqlite"
+	"github.com/riverqueue/river"
 
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/schedule"
@@ -13,48 +14,77 @@ import (
 )
 
 // A store is a table of customers' schedules, which any number of processes share.
-type store struct{ *sql.DB }
+// The SQL is the same for SQLite and PostgreSQL.
+type store struct {
+	db    *sql.DB
+	river *river.Client[*sql.Tx]
+	now   func() time.Time
+}
 
-// Whoever changes a row's state first takes a lease on it. If a worker dies, its
-// lease runs out, and another finds the state still Running. Times are Unix nanoseconds.
-const (
-	table = `CREATE TABLE IF NOT EXISTS plans (id TEXT PRIMARY KEY, spec TEXT, state TEXT, paused BOOL DEFAULT 0, due INT DEFAULT 0, lease INT DEFAULT 0)`
-	lease = 10 * time.Minute // longer than any job
-)
+const createTable = `CREATE TABLE IF NOT EXISTS plans (
+	customer TEXT PRIMARY KEY,
+	job_id   BIGINT NOT NULL, -- the River job that follows this plan
+	spec     TEXT NOT NULL,
+	state    TEXT,
+	paused   BOOLEAN NOT NULL DEFAULT FALSE
+)`
 
 var retries, _ = backoff.ParsePolicy("1h,1d,3d")
 
+// planFor returns the plan for a customer's spec. Each slot is a bill, so none is dropped.
+// For a bad spec the error is a spec.ErrorList, with a path for each field at fault.
+func planFor(form spec.Spec) (schedule.Plan, error) {
+	series, err := form.Build()
+	if err != nil {
+		return schedule.Plan{}, err
+	}
+	return schedule.Plan{Series: series, Retry: retries, MaxAttempts: 4, MaxCrashes: 3, KeepRetrying: true, CatchUp: schedule.CatchUpAll}, nil
+}
+
 // A row is one customer's plan.
 type row struct {
-	id    string
-	plan  schedule.Plan
-	state schedule.State
-	lease int64
+	plan   schedule.Plan
+	state  schedule.State
+	paused bool
 }
 
-// get runs a query that returns one row's id, spec, state and lease.
-func (s store) get(query string, args ...any) (r row, err error) {
-	var stored spec.Spec
-	if err := s.QueryRow(query, args...).Scan(&r.id, &stored, &r.state, &r.lease); err != nil {
+// transact runs f in a transaction. Any error names the customer.
+func (s *store) transact(ctx context.Context, customer string, f func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err == nil {
+		defer tx.Rollback() //nolint:errcheck // After a commit it does nothing.
+		err = f(tx)
+	}
+	if err == nil {
+		err = tx.Commit()
+	}
+	if err != nil {
+		return fmt.Errorf("customer %q: %w", customer, err)
+	}
+	return nil
+}
+
+// change has edit change a row, which is locked until tx ends. Every change to a state goes
+// through here, so a worker and a page never overwrite each other's. No lock is held while a
+// job runs.
+func change(ctx context.Context, tx *sql.Tx, customer string, edit func(*row) error) error {
+	// An UPDATE locks the row in both databases, and SQLite has no SELECT FOR UPDATE.
+	r, err := scan(tx.QueryRowContext(ctx, `UPDATE plans SET paused = paused WHERE customer = $1 RETURNING spec, state, paused`, customer))
+	if err != nil {
+		return err
+	}
+	if err := edit(&r); err != nil {
+		return err
+	}
+	_, err = tx.ExecContext(ctx, `UPDATE plans SET state = $1, paused = $2 WHERE customer = $3`, r.state, r.paused, customer)
+	return err
+}
+
+func scan(columns *sql.Row) (r row, err error) {
+	var form spec.Spec
+	if err := columns.Scan(&form, &r.state, &r.paused); err != nil {
 		return r, err
 	}
-	series, err := stored.Build()
-	r.plan = schedule.Plan{Series: series, Retry: retries, MaxAttempts: 4, MaxCrashes: 3}
+	r.plan, err = planFor(form)
 	return r, err
-}
-
-// claim takes the lease on a row that meets a condition, or returns sql.ErrNoRows.
-func (s store) claim(now time.Time, condition string, arg any) (row, error) {
-	return s.get(`UPDATE plans SET lease = ? WHERE id = (SELECT id FROM plans WHERE lease <= ? AND `+condition+` LIMIT 1)
-		RETURNING id, spec, state, lease`, now.Add(lease).UnixNano(), now.UnixNano(), arg)
-}
-
-// save stores the state, if the lease is still ours. It keeps the lease for a Running state.
-func (s store) save(r row, due time.Time) error {
-	err := s.QueryRow(`UPDATE plans SET state = ?, due = ?, lease = lease * ? WHERE id = ? AND lease = ? RETURNING id`,
-		r.state, due.UnixNano(), r.state.Running, r.id, r.lease).Scan(&r.id)
-	if errors.Is(err, sql.ErrNoRows) {
-		return errors.New("the lease ran out")
-	}
-	return err
 }

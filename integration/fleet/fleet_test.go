@@ -3,8 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"fmt"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +12,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/intervalok/intervalok/integration/internal/postgres"
 )
 
 // TestMain lets the test binary stand in for a worker, as a real process.
@@ -55,30 +55,6 @@ func TestOnSQLite(t *testing.T) {
 	}
 }
 
-// freshDatabase creates a database for one test, and returns its URL and a connection.
-func freshDatabase(t *testing.T) (string, *pgx.Conn) {
-	server := os.Getenv("INTERVALOK_TEST_POSTGRES")
-	if server == "" {
-		t.Skip("needs PostgreSQL: run .ci/with-postgres go -C integration test ./fleet, or set INTERVALOK_TEST_POSTGRES to a postgres:// URL")
-	}
-	ctx, name := context.Background(), fmt.Sprint("fleet_", os.Getpid())
-	admin, err := pgx.Connect(ctx, server)
-	check(t, err)
-	_, err = admin.Exec(ctx, "CREATE DATABASE "+name)
-	check(t, err)
-	t.Cleanup(func() {
-		_, err := admin.Exec(ctx, "DROP DATABASE "+name+" WITH (FORCE)")
-		check(t, err)
-		check(t, admin.Close(ctx))
-	})
-	address, err := url.Parse(server)
-	check(t, err)
-	address.Path = name
-	db, err := pgx.Connect(ctx, address.String())
-	check(t, err)
-	return address.String(), db
-}
-
 // await polls until a query has a row, and returns its text.
 func await(t *testing.T, db *pgx.Conn, query string) (text string) {
 	t.Helper()
@@ -96,7 +72,9 @@ func await(t *testing.T, db *pgx.Conn, query string) (text string) {
 // TestThreeWorkersOnPostgreSQL takes about 40 seconds, most of them for the
 // killed leader's term to run out.
 func TestThreeWorkersOnPostgreSQL(t *testing.T) {
-	address, db := freshDatabase(t)
+	address := postgres.Fresh(t)
+	db, err := pgx.Connect(t.Context(), address)
+	check(t, err)
 	const slot = `(args->>'slot')::timestamptz`
 	leaderOtherThan := func(id string) (leader, since string) {
 		row := await(t, db, `SELECT leader_id || '|' || elected_at FROM river_leader WHERE leader_id <> '`+id+`'`)
