@@ -108,7 +108,7 @@ func TestAConnectionCutAtEachStage(t *testing.T) {
 					for k, method := range []string{http.MethodPut, http.MethodPut, http.MethodPost} {
 						server.Client().CloseIdleConnections()
 						listener.next.Store(&c)
-						transport := &httpretry.Transport{Base: bases(server.Client().Transport)[k%2], Options: atOnce}
+						transport := variants(bases(server.Client().Transport)[k%2])[[]string{"plain", "timeout", "Decide"}[(i+j)%3]]
 						resp, err := transport.RoundTrip(must(http.NewRequest(method, fmt.Sprint(server.URL, "/", i, "/", j, "/", k), bytes.NewReader(make([]byte, size)))))
 						if err == nil {
 							resp.Body.Close()
@@ -220,6 +220,63 @@ func TestHowFarItGotTellsALossFromAFault(t *testing.T) {
 	req.GetBody, req.ContentLength = func() (io.ReadCloser, error) { return req.Body, nil }, 5
 	if n := attemptsAt(new(http.Transport), req); n != 1 {
 		t.Errorf("with a body that can't be read: %d attempts", n)
+	}
+}
+
+// variants returns a transport on a base with each of the settings that have attempts followed.
+func variants(base http.RoundTripper) map[string]*httpretry.Transport {
+	return map[string]*httpretry.Transport{
+		"plain":   {Base: base, Options: atOnce},
+		"timeout": {Base: base, Options: append(atOnce[:2:2], retry.WithAttemptTimeout(time.Minute))},
+		"Decide":  {Base: base, Options: atOnce, Decide: func(a httpretry.Attempt) httpretry.Verdict { return a.Default }},
+	}
+}
+
+func TestAnErrorOfBasesOwnIsNoLostConnection(t *testing.T) {
+	var requests atomic.Int32
+	server, _ := cutServer(t, "plain", func(w http.ResponseWriter, req *http.Request) {
+		if requests.Add(1) > 1 || req.URL.Path != "/busy" {
+			w.WriteHeader(http.StatusUnauthorized)
+		} else {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	})
+	strict := roundTripFunc(func(req *http.Request) (*http.Response, error) {
+		resp, err := server.Client().Transport.RoundTrip(req)
+		if err == nil && resp.StatusCode == http.StatusUnauthorized {
+			resp.Body.Close()
+			return nil, errors.New("not logged in")
+		}
+		return resp, err
+	})
+	for name, transport := range variants(strict) {
+		for path, want := range map[string]int32{"/": 1, "/busy": 2} {
+			requests.Store(0)
+			_, err := transport.RoundTrip(must(http.NewRequest(http.MethodGet, server.URL+path, nil))) //nolint:bodyclose // There is none.
+			if err == nil || requests.Load() != want {
+				t.Errorf("%s, %s: %d requests, %v", name, path, requests.Load(), err)
+			}
+		}
+	}
+}
+
+func TestABodyThatFailsIsSentOnce(t *testing.T) {
+	for _, protocol := range []string{"plain", "h2"} {
+		server, _ := cutServer(t, protocol, func(_ http.ResponseWriter, req *http.Request) { _, _ = io.Copy(io.Discard, req.Body) })
+		for _, base := range bases(server.Client().Transport) {
+			for name, transport := range variants(base) {
+				bodies := 0
+				req := must(http.NewRequest(http.MethodPut, server.URL, nil))
+				req.GetBody = func() (io.ReadCloser, error) {
+					bodies++ // a MultiReader has WriteTo
+					return io.NopCloser(io.MultiReader(strings.NewReader("half"), iotest.ErrReader(errors.New("bad sector")))), nil
+				}
+				req.Body, req.ContentLength = must(req.GetBody()), 8
+				if _, err := transport.RoundTrip(req); err == nil || bodies != 1 { //nolint:bodyclose // There is none.
+					t.Errorf("%s, %s, %T: %d bodies, %v", protocol, name, base, bodies, err)
+				}
+			}
+		}
 	}
 }
 

@@ -46,7 +46,7 @@ func (x *exchange) failure(ctx context.Context) (failure error) {
 	switch {
 	case x.err == nil:
 		failure = Check(x.resp)
-	case retry.IsTransient(x.err) || neterr.Temporary(x.err) || neterr.LostInHTTP(x.err) || x.progress.lost(x.err) || timedOut(ctx):
+	case retry.IsTransient(x.err) || neterr.Temporary(x.err) || neterr.LostInHTTP(x.err) || x.overNetwork() && x.progress.lost(x.err) || timedOut(ctx):
 		failure = retry.MarkTransient(x.err)
 	default:
 		return retry.Permanent(x.err)
@@ -55,6 +55,14 @@ func (x *exchange) failure(ctx context.Context) (failure error) {
 		return retry.Permanent(failure)
 	}
 	return failure
+}
+
+// overNetwork reports whether Base is net/http's own transport. Only then is every attempt
+// followed, and only then does an error after a connection was made come from that connection.
+// Another Base may fail for reasons of its own, so its errors are judged by what they say.
+func (x *exchange) overNetwork() bool {
+	_, is := x.base.(*http.Transport)
+	return is
 }
 
 func timedOut(ctx context.Context) bool {
@@ -90,9 +98,8 @@ func (x *exchange) send(attemptCtx context.Context) (*http.Response, error) {
 	}
 	// Following an attempt takes a copy of the request, which costs more than all
 	// else here. That is nothing beside a network, but another Base may have none.
-	_, overNetwork := x.base.(*http.Transport)
 	copied := cancel != nil || x.attempts > 1 || attempt.Number(req.Context()) > 1
-	if copied || overNetwork || x.decide != nil {
+	if copied || x.overNetwork() || x.decide != nil {
 		x.progress = new(progress)
 		req = req.WithContext(x.progress.follow(ctx))
 	}
@@ -118,7 +125,7 @@ func (x *exchange) sendWithBody(req *http.Request) (resp *http.Response, err err
 			return nil, fmt.Errorf("httpretry: getting the request's body again: %w", err)
 		}
 	}
-	if x.progress != nil && hasBody(req) && req.GetBody != nil {
+	if x.overNetwork() && hasBody(req) && req.GetBody != nil {
 		req.Body = x.progress.watch(req.Body)
 	}
 	if resp, err = x.base.RoundTrip(req); err != nil {
