@@ -4,8 +4,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"net"
 	"regexp"
+
+	"github.com/intervalok/intervalok/internal/errtree"
 )
 
 // net/http has no types for most of its errors, and dozens of ways to say that a
@@ -16,7 +17,13 @@ import (
 // returned. There, the end of the input is the server hanging up, and a closed
 // socket is one that net/http closed, when it saw the server go.
 func LostInHTTP(err error) bool {
-	return err != nil && (cutOff(err) || errors.Is(err, io.EOF) || errors.Is(err, net.ErrClosed) || proxyIsBusy.MatchString(err.Error()))
+	return err != nil && (cutOff(err) || errors.Is(err, io.EOF) || closedSocket(err) || proxyIsBusy.MatchString(err.Error()))
+}
+
+// closedSocket is errors.Is(err, net.ErrClosed), whose text package net promises to keep.
+func closedSocket(err error) (found bool) {
+	errtree.Walk(err, func(err error) { found = found || err.Error() == "use of closed network connection" })
+	return found
 }
 
 var (
@@ -27,9 +34,15 @@ var (
 	// is the reason phrase alone, and these are the ones that proxies use.
 	proxyIsBusy = regexp.MustCompile(`(?i)(^|: )(too many requests|bad gateway|proxy error|service (temporarily )?unavailable|gateway time-?out)$`)
 
+	// socksRefusal matches the replies of a SOCKS5 proxy that couldn't reach the server.
+	socksRefusal = regexp.MustCompile(`socks connect .*: unknown error (general SOCKS server failure|(network|host) unreachable|connection refused|TTL expired)`)
+
 	lasting = regexp.MustCompile(
 		// The response isn't HTTP.
 		`malformed (HTTP|MIME|response)|connection error: |frame too large|http2: (invalid|unexpected ALPN)|invalid header field|` +
+			`(bad|invalid empty|multiple) Content-Length|(unsupported|too many) transfer encoding|` +
+			// The server sent a TLS alert, as for a client's certificate.
+			`remote error: |` +
 			// Its headers, or the request's, are too large.
 			`response headers exceeded|header list (larger|too large)|too many 1xx|` +
 			// The request is at fault, or the server wants it sent in another way.
@@ -38,7 +51,7 @@ var (
 
 	// cutShort matches a line that is malformed only because the connection ended in
 	// the middle of it: the start of a status line, or of a header's name.
-	cutShort = regexp.MustCompile(`malformed (HTTP response "(H|HT|HTT|HTTP|HTTP/|HTTP/1|HTTP/1\.[01]?)"|HTTP status code "\d{0,2}"|MIME header: missing colon: "([\w-]+|\\r)"|MIME header line: ".*\\r")$`)
+	cutShort = regexp.MustCompile(`malformed (HTTP response "(H|HT|HTT|HTTP|HTTP/|HTTP/1|HTTP/1\.[01]?)"|HTTP status code "\d{0,2}"|MIME header: missing colon: "([\w!#$%&'*+.^\x60|~-]+|\\r)"|MIME header line: ".*\\r")$`)
 )
 
 // Lasting reports whether an error that an HTTP request met on its connection is
@@ -46,9 +59,6 @@ var (
 func Lasting(err error) bool {
 	if stream, ok := errors.AsType[streamError](err); ok && (stream.Code == http2InadequateSecurity || stream.Code == http2NeedsHTTP1) {
 		return true
-	}
-	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "remote error" {
-		return true // a TLS alert, as for a client's certificate
 	}
 	if _, ok := errors.AsType[*fs.PathError](err); ok {
 		return true // the body is a file that can't be read

@@ -1,4 +1,6 @@
 // Package neterr tells the failures of a network that pass from those that don't.
+//
+// It doesn't import package net, which would have every program that retries link libc.
 package neterr
 
 import (
@@ -30,6 +32,9 @@ func broken(err error) bool {
 // cutOff knows the errors that mean a lost connection wherever they come from.
 func cutOff(err error) bool {
 	if slices.ContainsFunc(systemErrors, func(known error) bool { return errors.Is(err, known) }) {
+		return true
+	}
+	if socksRefusal.MatchString(err.Error()) {
 		return true
 	}
 	_, isStream := errors.AsType[streamError](err)

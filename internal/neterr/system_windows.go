@@ -16,6 +16,8 @@ var systemErrors = []error{
 	syscall.Errno(10064), // WSAEHOSTDOWN
 	syscall.Errno(10051), // WSAENETUNREACH
 	syscall.Errno(10052), // WSAENETRESET
+	syscall.Errno(10060), // WSAETIMEDOUT, for which Timeout is false
+	syscall.Errno(121),   // ERROR_SEM_TIMEOUT, the same from overlapped I/O
 	syscall.Errno(10061), // WSAECONNREFUSED
 	syscall.Errno(10065), // WSAEHOSTUNREACH
 }

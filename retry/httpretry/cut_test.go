@@ -157,6 +157,9 @@ func rawServer(t *testing.T, answer string) (address string) {
 				defer conn.Close()
 				_, _ = conn.Read(make([]byte, 4096))
 				_, _ = io.WriteString(conn, answer)
+				if strings.HasPrefix(answer, "HTTP/1.1 200") && !strings.HasSuffix(answer, "\n") { // it is cut short
+					_ = conn.(*net.TCPConn).CloseWrite()
+				}
 				_, _ = io.Copy(io.Discard, conn)
 			}()
 		}
@@ -175,12 +178,18 @@ func attemptsAt(base http.RoundTripper, req *http.Request) (n int) {
 
 func TestWhatAServerOrAProxyAnswers(t *testing.T) {
 	const frames = "\x00\x00\x00\x04\x00\x00\x00\x00\x00" + "\x00\x00\x08\x07\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00" // SETTINGS, and a GOAWAY but for its code
+	const socks, noAddress = "\x05\x00" + "\x05", "\x00\x01\x00\x00\x00\x00\x00\x00"                                           // a greeting, and a reply but for its code
 	for _, tt := range []struct {
 		how, answer string
 		want        int
 	}{
 		{"direct", "SSH-2.0-OpenSSH_9.2\r\n", 1}, {"direct", "220 mail ready\r\n", 1}, {"direct", "HTTP/1.1 200 OK\r\nno colon here\r\n\r\n", 1},
 		{"direct", "HTTP/1.1 200 OK\r\nA: " + strings.Repeat("a", 9000) + "\r\n\r\n", 1},
+		{"direct", "HTTP/1.1 200 OK\r\nContent-Length: ten\r\n\r\n", 1}, {"direct", "HTTP/1.1 200 OK\r\nContent-Length:\r\n\r\n", 1},
+		{"direct", "HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n", 1}, {"direct", "HTTP/1.1 200 OK\r\nTransfer-Encoding: zip\r\n\r\n", 1},
+		{"direct", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\nTransfer-Encoding: chunked\r\n\r\n", 1},
+		{"cut", "HTTP/1.1 200 OK\r\nX-Amz.Meta", 4}, {"cut", "HTTP/1.1 200 OK\r\nX~a+b", 4}, {"cut", "HTTP/1.1 200 OK\r\nContent-Length: ", 4},
+		{"socks", socks + "\x05" + noAddress, 4}, {"socks", socks + "\x04" + noAddress, 4}, {"socks", socks + "\x02" + noAddress, 1},
 		{"proxy", "HTTP/1.1 502 Bad Gateway\r\n\r\n", 4}, {"proxy", "HTTP/1.1 503 Service Unavailable\r\n\r\n", 4}, {"proxy", "HTTP/1.1 429 Too Many Requests\r\n\r\n", 4},
 		{"proxy", "HTTP/1.1 407 Proxy Authentication Required\r\n\r\n", 1}, {"proxy", "HTTP/1.1 403 Forbidden\r\n\r\n", 1},
 		{"h2c", frames + "\x0b", 4}, {"h2c", frames + "\x02", 4}, {"h2c", frames + "\x0d", 1},
@@ -190,6 +199,8 @@ func TestWhatAServerOrAProxyAnswers(t *testing.T) {
 		switch tt.how {
 		case "proxy":
 			base.Proxy, target = http.ProxyURL(must(url.Parse(target))), "https://"+address
+		case "socks":
+			base.Proxy = http.ProxyURL(must(url.Parse("socks5://" + address)))
 		case "h2c":
 			base.Protocols = new(http.Protocols)
 			base.Protocols.SetUnencryptedHTTP2(true)

@@ -155,6 +155,8 @@ func TestRateLimits(t *testing.T) {
 			"429|Retry-After-Ms: 1500.5":                         1500500 * time.Microsecond,
 			"429|Retry-After: 2|Retry-After-Ms: 1":               2 * time.Second,
 			"429|X-RateLimit-Reset: 30":                          30 * time.Second,
+			"429|X-RateLimit-Reset: 946685400":                   10 * time.Minute, // on the bubble's clock
+			"429|X-RateLimit-Reset: 946685400000":                10 * time.Minute,
 			"503|X-RateLimit-Reset: 30":                          none,
 			"429|X-RateLimit-Reset: soon":                        none,
 			"403|RateLimit: a;r=0;t=5|Retry-After-Ms: 5":         none,

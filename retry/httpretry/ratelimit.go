@@ -60,9 +60,10 @@ func limits(h http.Header) (all []limit) {
 }
 
 // untilReset reads seconds from now, a Unix time in seconds or milliseconds, or a
-// date. No limit takes 30 years to reset, so the size of a number says which it is.
+// date. No limit takes 28 years to reset, so the size of a number says which it is. The
+// line lies before the year 2000, in which the clock of testing/synctest starts.
 func untilReset(reset string, h http.Header) (time.Duration, bool) {
-	const unixSeconds, unixMilliseconds, tooLarge = 1e9, 1e12, 1e15
+	const unixSeconds, unixMilliseconds, tooLarge = 9e8, 9e11, 1e15
 	n, _ := strconv.ParseFloat(reset, 64)
 	switch {
 	case !seconds.MatchString(reset) || n < unixSeconds || n >= tooLarge:
