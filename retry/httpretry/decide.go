@@ -27,6 +27,9 @@ type Attempt struct {
 	// Default is what the Transport would do without Decide, its limits aside.
 	// Its After has the server's hint, if there is one, even if Retry is false.
 	Default Verdict
+	// Repeatable is true if the request is safe to repeat, by the [Transport]'s own rule.
+	// Check it before you retry an outcome that the server may have acted on.
+	Repeatable bool
 }
 
 // A Verdict says whether to try again.
@@ -43,6 +46,7 @@ type question struct {
 
 func (x *exchange) question() *question {
 	q := &question{Attempt{Number: x.attempts, Request: x.req, Response: x.resp, Err: x.err}, x.decide}
+	q.Repeatable = repeatable(x.req)
 	q.Sent = x.err == nil || x.progress.maySend()
 	if x.err == nil {
 		q.Default.After, _ = hint(x.resp)

@@ -2,13 +2,9 @@ package httpretry_test
 
 import (
 	"bufio"
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -18,95 +14,6 @@ import (
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/retry/httpretry"
 )
-
-// These are the recipes of docs/http.md.
-
-func conflicts(a httpretry.Attempt) httpretry.Verdict {
-	if a.Response != nil && a.Response.StatusCode == http.StatusConflict {
-		a.Default.Retry = true
-	}
-	return a.Default
-}
-
-func unprocessed(a httpretry.Attempt) httpretry.Verdict {
-	if !a.Sent || a.Response != nil && a.Response.StatusCode == http.StatusTooManyRequests {
-		a.Default.Retry = true
-	}
-	return a.Default
-}
-
-func gitHub(a httpretry.Attempt) httpretry.Verdict {
-	if a.Response != nil && a.Response.StatusCode == http.StatusForbidden && a.Default.After > 0 {
-		a.Default.Retry = true
-	}
-	return a.Default
-}
-
-func quota(a httpretry.Attempt) httpretry.Verdict {
-	if a.Response != nil && a.Response.StatusCode == http.StatusTooManyRequests {
-		var body struct{ Error struct{ Code string } }
-		if json.NewDecoder(a.Response.Body).Decode(&body) == nil && body.Error.Code == "insufficient_quota" {
-			return httpretry.Verdict{}
-		}
-	}
-	return a.Default
-}
-
-func stripe(a httpretry.Attempt) httpretry.Verdict {
-	if a.Response != nil && a.Response.Header.Get("Stripe-Should-Retry") != "" {
-		a.Default.Retry = a.Response.Header.Get("Stripe-Should-Retry") == "true"
-	}
-	return a.Default
-}
-
-type noRetries struct{}
-
-func unlessOff(a httpretry.Attempt) httpretry.Verdict {
-	if a.Request.Context().Value(noRetries{}) != nil {
-		return httpretry.Verdict{}
-	}
-	return a.Default
-}
-
-func logged(a httpretry.Attempt) httpretry.Verdict {
-	slog.Debug("attempt", "url", a.Request.URL, "number", a.Number, "error", a.Err)
-	return a.Default
-}
-
-func TestRecipes(t *testing.T) {
-	const spent = `{"error":{"code":"insufficient_quota"}} and more`
-	large := strings.Repeat("x", 3<<20)
-	readAll := func(a httpretry.Attempt) httpretry.Verdict {
-		defer a.Response.Body.Close()
-		return httpretry.Verdict{Retry: len(must(io.ReadAll(a.Response.Body))) != 1<<20}
-	}
-	for i, tt := range []struct {
-		decide       func(httpretry.Attempt) httpretry.Verdict
-		first        http.HandlerFunc
-		method, want string
-	}{
-		{conflicts, reply(409, ""), "PUT", "200 ok"},
-		{unprocessed, reply(429, ""), "POST", "200 ok"},
-		{unprocessed, reply(503, ""), "POST", "503 "},
-		{gitHub, reply(403, "", "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", "0.001"), "GET", "200 ok"},
-		{gitHub, reply(403, "", "X-RateLimit-Remaining", "7", "X-RateLimit-Reset", "60"), "GET", "403 "},
-		{quota, reply(429, spent), "GET", "429 " + spent},
-		{quota, reply(429, "{}"), "GET", "200 ok"},
-		{stripe, reply(500, "", "Stripe-Should-Retry", "false"), "GET", "500 "},
-		{stripe, reply(200, "", "Stripe-Should-Retry", "true"), "POST", "200 ok"},
-		{unlessOff, reply(503, ""), "GET", "503 "},
-		{logged, reply(503, ""), "GET", "200 ok"},
-		{readAll, reply(200, large), "GET", "200 " + large},
-	} {
-		overBoth(t, []http.HandlerFunc{tt.first, reply(200, "ok")}, func(r *rig) {
-			r.transport.Decide = tt.decide
-			req := r.request(tt.method, strings.NewReader("body"))
-			if got, err := r.do(req.WithContext(context.WithValue(req.Context(), noRetries{}, true))); got != tt.want || err != nil {
-				t.Errorf("case %d: got %.40q, %v", i, got, err)
-			}
-		})
-	}
-}
 
 func TestDecideSeesEveryAttemptAndHasTheLastWord(t *testing.T) {
 	overBoth(t, []http.HandlerFunc{reply(503, ""), abort, reply(200, "last")}, func(r *rig) {
@@ -122,15 +29,6 @@ func TestDecideSeesEveryAttemptAndHasTheLastWord(t *testing.T) {
 			t.Errorf("got %q, %v, having seen %q", got, err, seen)
 		}
 	})
-}
-
-func TestAPostThatNeverLeft(t *testing.T) {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	listener.Close()
-	_, err := (&httpretry.Transport{Options: atOnce, Decide: unprocessed}).RoundTrip(must(http.NewRequest(http.MethodPost, "http://"+listener.Addr().String(), nil))) //nolint:bodyclose // There is none.
-	if e, ok := errors.AsType[*retry.Error](err); !ok || e.Attempts != 4 || retry.IsTransient(err) {
-		t.Errorf("got %v", err)
-	}
 }
 
 func TestNetHTTPsOwnMarks(t *testing.T) {

@@ -51,7 +51,7 @@ func (x *exchange) failure(ctx context.Context) (failure error) {
 	default:
 		return retry.Permanent(x.err)
 	}
-	if failure != nil && !retry.IsPermanent(failure) && (!idempotent(x.req) || !replayable(x.req)) {
+	if failure != nil && !retry.IsPermanent(failure) && !repeatable(x.req) {
 		return retry.Permanent(failure)
 	}
 	return failure
@@ -73,6 +73,8 @@ func timedOut(ctx context.Context) bool {
 func hasBody(req *http.Request) bool { return req.Body != nil && req.Body != http.NoBody }
 
 func replayable(req *http.Request) bool { return !hasBody(req) || req.GetBody != nil }
+
+func repeatable(req *http.Request) bool { return idempotent(req) && replayable(req) }
 
 func idempotent(req *http.Request) bool {
 	switch req.Method {
