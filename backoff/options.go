@@ -94,7 +94,7 @@ func WithSource(src rand.Source) Option { return func(s *settings) { s.source = 
 // The default, 0, never does.
 //
 // It restarts only the curve. The limits of a retry loop, on attempts and on elapsed
-// time, run on: a reconnect loop should lift them, or call [BackoffInterval.Sleep].
+// time, run on. To restart those too, see [github.com/intervalok/intervalok/retry.Progress].
 func WithResetAfter(d time.Duration) Option { return func(s *settings) { s.resetAfter = d } }
 
 // A settingError names a bad value and says what would be right.

@@ -89,23 +89,15 @@ func ExampleNewBudget() {
 
 // A loop that keeps a connection up has no limit on attempts, as one that has
 // lasted for days is still an attempt.
-func ExampleDo_reconnect() {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	serve := func(ctx context.Context) error {
-		if retry.Attempt(ctx) == 12 {
-			cancel()
+func ExampleProgress() {
+	err := retry.Do(context.Background(), func(ctx context.Context) error {
+		if retry.Attempt(ctx) <= 5 {
+			return retry.Progress(errors.New("connection lost"))
 		}
-		return errors.New("connection lost")
-	}
-	policy, err := backoff.ParsePolicy("full base=1us cap=1ms reset-after=1m")
-	if err != nil {
-		panic(err)
-	}
-
-	err = retry.Do(ctx, serve, retry.WithPolicy(policy), retry.WithMaxAttempts(retry.Unlimited))
+		return errors.New("connection refused")
+	}, retry.WithMaxAttempts(3), retry.WithFunc(backoff.Zero()))
 	fmt.Println(err)
-	// Output: retry: stopped after 12 attempts (context canceled): connection lost
+	// Output: retry: stopped after 7 attempts (no attempts left): connection refused
 }
 
 func ExampleWaitAsync() {

@@ -22,6 +22,10 @@ type loop struct {
 	attempts int
 	lastErr  error
 	position backoff.State
+
+	// The limits count from the last attempt that made progress.
+	forgiven      int           // the attempts before that one
+	forgivenUntil time.Duration // the elapsed time at its end
 }
 
 type workFunc = func(context.Context) (done bool, err error)
@@ -108,6 +112,9 @@ func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (d
 
 // plan applies the limits, and draws the next delay.
 func (l *loop) plan(ctx context.Context, err error) (time.Duration, error) {
+	if IsProgress(err) {
+		l.position, l.forgiven, l.forgivenUntil = backoff.State{}, l.attempts-1, l.elapsed()
+	}
 	throttled := err != nil && l.budget != nil && !l.budget.spend()
 	hint, _ := Hint(err)
 	switch {
@@ -136,10 +143,11 @@ func (l *loop) retries(err error, timedOut bool) bool {
 }
 
 func (l *loop) exhausted() bool {
+	counted := l.attempts - l.forgiven
 	if l.maxAttempts == 0 {
-		return !l.polling && l.attempts >= attempt.DefaultLimit
+		return !l.polling && counted >= attempt.DefaultLimit
 	}
-	return l.attempts == l.maxAttempts
+	return counted == l.maxAttempts
 }
 
 // advance returns the position on the curve after one more failure.
@@ -160,7 +168,7 @@ func (l *loop) noTimeFor(ctx context.Context, delay time.Duration) error {
 	if deadline, ok := ctx.Deadline(); ok && delay >= max(time.Until(deadline), deadline.Sub(l.timeSource().Now())) {
 		return fmt.Errorf("the next delay, %s, would pass the context's deadline: %w", span.Rough(delay), context.DeadlineExceeded)
 	}
-	if l.maxElapsed > 0 && delay > l.maxElapsed-l.elapsed() {
+	if l.maxElapsed > 0 && delay > l.maxElapsed-(l.elapsed()-l.forgivenUntil) {
 		return ErrMaxElapsedTime
 	}
 	return nil

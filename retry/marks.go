@@ -14,6 +14,7 @@ const (
 	transient
 	user
 	hinted
+	progress
 )
 
 // A marked error has the message of the error that it wraps.
@@ -53,11 +54,24 @@ func MarkUser(err error) error { return mark(err, user, 0) }
 // 10% so that clients don't wake together.
 func After(err error, d time.Duration) error { return mark(err, hinted, max(d, 0)) }
 
+// Progress marks err as the end of an attempt that got somewhere, such as a connection that
+// lasted. That attempt counts as the first: the delays, the limit on attempts and the limit on
+// elapsed time all start again from its end. The error is transient, unless it is [Permanent] too.
+//
+// With [After], it says "not ready, ask again later" without using up the attempts. In [Do] and
+// [Wait] the attempts' numbers go on rising. In a plan, the next attempt is number 2.
+func Progress(err error) error { return mark(err, progress, 0) }
+
+// IsProgress reports whether err holds a mark from [Progress].
+func IsProgress(err error) bool { return hasMark(err, progress) }
+
 // IsPermanent reports whether err holds a mark from [Permanent].
 func IsPermanent(err error) bool { return hasMark(err, permanent) }
 
-// IsTransient reports whether err holds a mark from [MarkTransient] or [After].
-func IsTransient(err error) bool { return hasMark(err, transient) || hasMark(err, hinted) }
+// IsTransient reports whether err holds a mark from [MarkTransient], [After] or [Progress].
+func IsTransient(err error) bool {
+	return hasMark(err, transient) || hasMark(err, hinted) || hasMark(err, progress)
+}
 
 // IsUser reports whether err holds a mark from [MarkUser].
 func IsUser(err error) bool { return hasMark(err, user) }

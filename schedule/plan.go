@@ -40,7 +40,8 @@ type Plan struct {
 
 	// Retry times a failed slot's retries. Each slot starts a fresh curve. An error
 	// marked with [retry.Permanent] ends them, and a hint from [retry.After] puts them
-	// off. They never run at or past the next slot, unless KeepRetrying is set.
+	// off. One marked with [retry.Progress] starts the curve and the attempts again.
+	// Retries never run at or past the next slot, unless KeepRetrying is set.
 	Retry backoff.Policy
 	// MaxAttempts limits the attempts for each slot. 0 means 10, and
 	// [retry.Unlimited] lifts it.

@@ -29,8 +29,12 @@ func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
 		return s, event
 	}
 	hint, _ := retry.Hint(result)
-	delay := p.Retry.Delay(n, s.Retry.Interval)
-	s.Retry = backoff.State{Attempt: n, Interval: span.AtLeast(delay, hint), FailedAt: now}
+	if retry.IsProgress(result) {
+		s.Retry = backoff.State{}
+	}
+	counted := attempt.After(s.Retry.Attempt)
+	delay := p.Retry.Delay(counted, s.Retry.Interval)
+	s.Retry = backoff.State{Attempt: counted, Interval: span.AtLeast(delay, hint), FailedAt: now}
 	var l lookout
 	l.open(&p, now)
 	defer l.budget.Release()

@@ -136,6 +136,18 @@ func TestAHintWithinThePlansOwnDelayIsNeverTooLong(t *testing.T) {
 	}
 }
 
+func TestProgressStartsTheAttemptsAgain(t *testing.T) {
+	plan := schedule.Plan{Series: hourly, Retry: policy("none base=1m"), MaxAttempts: 3}
+	before := schedule.State{Slot: t0, Running: true, Retry: backoff.State{Attempt: 2, Interval: 2 * minute}}
+	s, e := plan.Record(before, retry.Progress(errBoom), t0)
+	if got := summary(must(plan.Step(stored(t, s), t0))); e.Kind != schedule.Retrying || e.Attempt != 3 || got != "wait 1m0s for 00:00 #2, missed 0" {
+		t.Errorf("got %v, and then %s", e, got)
+	}
+	if _, e := plan.Record(before, retry.Permanent(retry.Progress(errBoom)), t0); !errors.Is(e.Err, retry.ErrPermanent) {
+		t.Error(e)
+	}
+}
+
 func TestTheLargestAttemptNumber(t *testing.T) {
 	plan := schedule.Plan{Series: hourly, MaxAttempts: retry.Unlimited}
 	step := must(plan.Step(schedule.State{Slot: t0, Retry: backoff.State{Attempt: math.MaxInt, FailedAt: t0}}, t0))

@@ -1,5 +1,5 @@
-// Reconnect keeps a connection up. Its delays grow while the connection keeps
-// dropping, and start again once it has been healthy for a while.
+// Reconnect keeps a connection up for as long as its server lives. A connection that has
+// lasted starts the delays and the attempts again, and five failures in a row end the loop.
 package main
 
 import (
@@ -9,25 +9,51 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/retry"
 )
 
-func main() {
-	ctx := context.Background()
-	bi := backoff.NewEqualJitterBackoffInterval(50*time.Millisecond,
-		backoff.WithCap(5*time.Second), backoff.WithResetAfter(500*time.Millisecond))
+// healthy is how long a connection must last to count. A real program would take a minute or so.
+const healthy = 50 * time.Millisecond
 
-	for _, lifetime := range []time.Duration{0, 0, 0, time.Second, 0} {
-		err := serve(lifetime)
-		slog.Warn("disconnected", "err", err, "after", lifetime)
-		if err := bi.Sleep(ctx); err != nil {
-			return
-		}
-		slog.Info("reconnecting", "backoff", bi.State())
+func main() {
+	policy, err := backoff.ParsePolicy("equal base=10ms cap=5s")
+	if err == nil {
+		err = keepConnected(context.Background(), policy)
 	}
+	slog.Error("giving up", "err", err)
 }
 
+func keepConnected(ctx context.Context, policy backoff.Policy) error {
+	return retry.Do(ctx, func(ctx context.Context) error {
+		conn, err := dial(ctx)
+		if err != nil {
+			return err // however long the dial hung, that was no progress
+		}
+		connected := time.Now()
+		err = conn.serve()
+		if time.Since(connected) >= healthy {
+			return retry.Progress(err)
+		}
+		return err
+	}, retry.WithPolicy(policy), retry.WithMaxAttempts(5), retry.WithNotify(logFailure))
+}
+
+func logFailure(err error, attempt int, delay time.Duration) {
+	slog.Warn("disconnected", "attempt", attempt, "err", err, "delay", delay)
+}
+
+// dial stands in for a server that takes six connections, and then dies.
+func dial(ctx context.Context) (connection, error) {
+	if retry.Attempt(ctx) > 6 {
+		return connection{}, errors.New("connection refused")
+	}
+	return connection{}, nil
+}
+
+type connection struct{}
+
 // serve stands in for a connection that drops after a while.
-func serve(lifetime time.Duration) error {
-	time.Sleep(lifetime)
+func (connection) serve() error {
+	time.Sleep(healthy)
 	return errors.New("connection reset")
 }
