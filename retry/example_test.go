@@ -100,6 +100,15 @@ func ExampleProgress() {
 	// Output: retry: stopped after 7 attempts (no attempts left): connection refused
 }
 
+func ExampleWithObserver() {
+	_ = retry.Do(context.Background(), func(context.Context) error { return errors.New("busy") },
+		retry.WithMaxAttempts(2), retry.WithFunc(backoff.Constant(time.Millisecond)),
+		retry.WithObserver(func(_ context.Context, f retry.Failure) { fmt.Println(f.Attempt, f.Err, f.Delay, f.Cause) }))
+	// Output:
+	// 1 busy 1ms <nil>
+	// 2 busy 0s no attempts left
+}
+
 func ExampleWaitAsync() {
 	done := retry.WaitAsync(context.Background(), func(ctx context.Context) (bool, error) {
 		return retry.Attempt(ctx) == 3, nil

@@ -50,14 +50,22 @@ func (l *loop) repeat(ctx context.Context, work workFunc, delay time.Duration, c
 		}
 		done, timedOut, err := l.try(ctx, work)
 		if done {
-			if err == nil && l.budget != nil {
-				l.budget.earn()
-			}
+			l.done(ctx, err)
 			return err
 		}
 		delay, cause = l.notDone(ctx, err, timedOut)
 	}
 	return l.giveUp(cause)
+}
+
+// done records the attempt that says it is the last. Only one of Wait can do so with an error.
+func (l *loop) done(ctx context.Context, err error) {
+	switch {
+	case err == nil && l.budget != nil:
+		l.budget.earn()
+	case err != nil && l.observer != nil:
+		l.observer(ctx, Failure{Attempt: attempt.After(l.attempts), Err: err, Cause: ErrPermanent})
+	}
 }
 
 // notDone records an attempt, and returns the delay before the next one or why
@@ -76,22 +84,25 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 	if err != nil && (l.lastErr == nil || err != ctx.Err()) { //nolint:errorlint // A wrapped one says more.
 		l.lastErr = err
 	}
-	if cause = contextError(ctx); cause != nil {
-		return 0, cause
+	switch cause = contextError(ctx); {
+	case cause != nil:
+	case !worthRetrying:
+		cause = ErrPermanent
+	default:
+		delay, cause = l.plan(ctx, err)
 	}
-	if !worthRetrying {
-		return 0, ErrPermanent
-	}
-	if delay, cause = l.plan(ctx, err); cause != nil {
-		return delay, cause
-	}
-	if holding && held.Release != nil {
+	if cause != nil {
+		delay = 0
+	} else if holding && held.Release != nil {
 		held.Release()
 	}
-	if l.notify != nil {
+	if cause == nil && l.notify != nil {
 		l.notify(err, l.attempts, delay)
 	}
-	return delay, nil
+	if l.observer != nil {
+		l.observer(ctx, Failure{l.attempts, err, delay, cause})
+	}
+	return delay, cause
 }
 
 func (l *loop) try(ctx context.Context, work workFunc) (done, timedOut bool, err error) {

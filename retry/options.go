@@ -23,6 +23,7 @@ type settings struct {
 	maxRetryAfter  time.Duration
 	retryIf        func(error) bool
 	notify         func(error, int, time.Duration)
+	observer       func(context.Context, Failure)
 	budget         *Budget
 	clock          Clock
 	invalid        error // from a Config
@@ -135,6 +136,21 @@ func WithRetryIf(f func(error) bool) Option {
 // Repeat(nil).
 func WithNotify(f func(err error, attempt int, delay time.Duration)) Option {
 	return option(func(s settings) settings { s.notify = f; return s })
+}
+
+// A Failure is an attempt that failed, and what the loop does about it.
+type Failure struct {
+	Attempt int           // from 1
+	Err     error         // nil after Repeat(nil)
+	Delay   time.Duration // the wait before the next attempt, if there is one
+	Cause   error         // why the loop stops here, as in [Error]; nil if it goes on
+}
+
+// WithObserver has f see every failed attempt, the last one too, with the context of the
+// call. It works beside [WithNotify]. When [Wait] is done with an error, the Cause is
+// [ErrPermanent]. If the context ends during a wait, no attempt has failed, and f isn't called.
+func WithObserver(f func(context.Context, Failure)) Option {
+	return option(func(s settings) settings { s.observer = f; return s })
 }
 
 // WithBudget stops with [ErrBudget] while b is spent.

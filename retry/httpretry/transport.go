@@ -30,7 +30,8 @@ type Transport struct {
 	// nil means [http.DefaultTransport].
 	Base http.RoundTripper
 	// Options are those of [retry.Do], which by default makes 10 attempts. A
-	// predicate or a notify func sees a response as a [*StatusError].
+	// predicate, a notify func or an observer sees a response as a [*StatusError].
+	// An observer gets the request's context.
 	Options []retry.Option
 
 	// Decide, if it is set, is called after every attempt, the last and the
