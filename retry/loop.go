@@ -26,6 +26,10 @@ type loop struct {
 	// The limits count from the last attempt that made progress.
 	forgiven      int           // the attempts before that one
 	forgivenUntil time.Duration // the elapsed time at its end
+
+	// For the last attempt of a poll.
+	slowest   time.Duration // of the attempts so far
+	shortened bool          // a delay has been, since any progress
 }
 
 type workFunc = func(context.Context) (done bool, err error)
@@ -38,8 +42,8 @@ func (l *loop) run(ctx context.Context, opts []Option, work workFunc) error {
 	if !l.delayFirst {
 		return l.repeat(ctx, work, 0, nil)
 	}
-	delay := l.advance(ctx).Interval
-	return l.repeat(ctx, work, delay, l.noTimeFor(ctx, delay))
+	delay, cause := l.fit(ctx, l.advance(ctx).Interval, 0)
+	return l.repeat(ctx, work, delay, cause)
 }
 
 // repeat makes attempts, the first after delay, until there is a cause to stop.
@@ -107,6 +111,10 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 
 func (l *loop) try(ctx context.Context, work workFunc) (done, timedOut bool, err error) {
 	ctx = attempt.With(ctx, attempt.After(l.attempts))
+	if l.polling {
+		began := l.stopwatch()
+		defer func() { l.slowest = max(l.slowest, l.stopwatch()-began) }()
+	}
 	if l.attemptTimeout > 0 {
 		return attemptWithin(ctx, l.attemptTimeout, work)
 	}
@@ -125,6 +133,7 @@ func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (d
 func (l *loop) plan(ctx context.Context, err error) (time.Duration, error) {
 	if IsProgress(err) {
 		l.position, l.forgiven, l.forgivenUntil = backoff.State{}, l.attempts-1, l.elapsed()
+		l.shortened = false
 	}
 	throttled := err != nil && l.budget != nil && !l.budget.spend()
 	hint, _ := Hint(err)
@@ -138,8 +147,7 @@ func (l *loop) plan(ctx context.Context, err error) (time.Duration, error) {
 	if attempt.HintTooLong(hint, l.maxRetryAfter, l.position.Interval) {
 		return 0, ErrRetryAfterTooLong
 	}
-	delay := span.AtLeast(l.position.Interval, hint)
-	return delay, l.noTimeFor(ctx, delay)
+	return l.fit(ctx, span.AtLeast(l.position.Interval, hint), hint)
 }
 
 func (l *loop) retries(err error, timedOut bool) bool {
@@ -168,21 +176,6 @@ func (l *loop) advance(ctx context.Context) backoff.State {
 		return backoff.Policy{}.Advance(l.position, now)
 	}
 	return l.curve(ctx, l.position, now)
-}
-
-// noTimeFor returns the limit that a delay would pass, if any.
-func (l *loop) noTimeFor(ctx context.Context, delay time.Duration) error {
-	if err := contextError(ctx); err != nil {
-		return err
-	}
-	// A deadline may be on either clock, so it counts as passed only if both say so.
-	if deadline, ok := ctx.Deadline(); ok && delay >= max(time.Until(deadline), deadline.Sub(l.timeSource().Now())) {
-		return fmt.Errorf("the next delay, %s, would pass the context's deadline: %w", span.Rough(delay), context.DeadlineExceeded)
-	}
-	if l.maxElapsed > 0 && delay > l.maxElapsed-(l.elapsed()-l.forgivenUntil) {
-		return ErrMaxElapsedTime
-	}
-	return nil
 }
 
 // contextError returns ctx's error, along with its cause if it was given one.

@@ -78,6 +78,10 @@ func DoWithData[T any](ctx context.Context, op func(context.Context) (T, error),
 // Wait calls work until it is done, and returns work's error as it is. By
 // default there is no limit on attempts. Work funcs read best with [Done],
 // [Repeat], [DoneUnlessMarkedTransient] and [RepeatUnlessMarkedUser].
+//
+// If a delay would pass the context's deadline or [WithMaxElapsedTime], Wait shortens it,
+// once, for a last attempt shortly before that limit. It leaves that attempt somewhat more
+// time than the slowest earlier one took. A hint from [After] is never shortened.
 func Wait(ctx context.Context, work func(context.Context) (done bool, err error), opts ...Option) error {
 	l := loop{polling: true}
 	return l.run(ctx, opts, work)
