@@ -28,7 +28,7 @@ func (l *loop) fit(ctx context.Context, delay, hint time.Duration) (time.Duratio
 	}
 	// A deadline also ends an attempt that starts just before it.
 	if tooLate := hasDeadline && delay >= untilDeadline-l.slowest || delay > untilLimit; tooLate && l.polling && !l.shortened {
-		if short := l.lastDelay(min(untilDeadline, untilLimit)); short >= hint && short < delay {
+		if short := l.lastDelay(min(untilDeadline, untilLimit)); short > 0 && short >= hint && short < delay {
 			l.shortened = true
 			return short, nil
 		}

@@ -40,10 +40,14 @@ func TestAPollsLastAttempt(t *testing.T) {
 		{0, 25 * second, nil, "[0s 25s 50s 59.9s]"},
 		{4 * second, 40 * second, errBoom, "[0s 44s 54.9s]"},
 		{28 * second, 40 * second, nil, "[0s]"},
+		{0, 70 * second, retry.Progress(errBoom), "[0s 59.9s]"},
 		{0, time.Hour, retry.After(errBoom, 10*second), "[0s 59.9s]"},
 		{0, second, retry.After(errBoom, 61*second), "[0s]"},
 	} {
 		for _, cause := range []error{context.DeadlineExceeded, retry.ErrMaxElapsedTime} {
+			if retry.IsProgress(tt.result) && errors.Is(cause, retry.ErrMaxElapsedTime) {
+				continue // that limit starts again each time
+			}
 			synctest.Test(t, func(t *testing.T) {
 				timeout, limit := time.Minute, time.Duration(0)
 				if errors.Is(cause, retry.ErrMaxElapsedTime) {
