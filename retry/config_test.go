@@ -1,6 +1,7 @@
 package retry_test
 
 import (
+	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
@@ -118,6 +119,15 @@ func TestConfigJSON(t *testing.T) {
 		got := want
 		if err := json.Unmarshal([]byte(text), &got); !strings.Contains(fmt.Sprint(err), says) || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestAConfigSaysWhyItDoesNotRetry(t *testing.T) {
+	for result, want := range map[error]string{errBoom: "the Config retries only temporary errors", retry.Permanent(errBoom): "the error is permanent"} {
+		err := retry.Do(t.Context(), func(context.Context) error { return result }, retry.Config{MaxAttempts: 5})
+		if !strings.Contains(err.Error(), want) || !errors.Is(err, retry.ErrPermanent) {
+			t.Errorf("got %v", err)
 		}
 	}
 }

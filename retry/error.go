@@ -23,6 +23,8 @@ type Error struct {
 	Cause    error // one of this package's Err values, or the context's error
 	Attempts int
 	Elapsed  time.Duration
+
+	notTemporary bool // the Cause is ErrPermanent only because a Config wants a temporary error
 }
 
 // Error reads like "retry: stopped after 3 attempts (no attempts left): EOF".
@@ -31,7 +33,11 @@ func (e *Error) Error() string {
 	if e.Attempts == 1 {
 		attempts = "attempt"
 	}
-	text := fmt.Sprintf("retry: stopped after %d %s (%v)", e.Attempts, attempts, e.Cause)
+	cause := fmt.Sprint(e.Cause)
+	if e.notTemporary {
+		cause = "the Config retries only temporary errors: mark this one as transient, or set its Policy to all"
+	}
+	text := fmt.Sprintf("retry: stopped after %d %s (%s)", e.Attempts, attempts, cause)
 	if e.LastErr != nil {
 		text += ": " + e.LastErr.Error()
 	}

@@ -188,7 +188,9 @@ func contextError(ctx context.Context) error {
 }
 
 func (l *loop) giveUp(cause error) error {
-	return &Error{LastErr: l.lastErr, Cause: cause, Attempts: l.attempts, Elapsed: l.elapsed()}
+	e := &Error{LastErr: l.lastErr, Cause: cause, Attempts: l.attempts, Elapsed: l.elapsed()}
+	e.notTemporary = l.onlyTemporary && l.retryIf == nil && errors.Is(cause, ErrPermanent) && !IsPermanent(l.lastErr) && !isTemporary(l.lastErr)
+	return e
 }
 
 func (l *loop) timeSource() Clock {
