@@ -193,7 +193,7 @@ func TestTickOnAScheduleThatCountsFromTheReference(t *testing.T) {
 
 func TestTickPassesOverWhatASeriesGainsInThePast(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		start, bi := time.Now(), new(backoff.BackoffInterval)
+		start, bi := time.Now(), backoff.NewFullJitterBackoffInterval(time.Minute)
 		time.AfterFunc(10*time.Minute+time.Second, func() { bi.Restore(backoff.State{Attempt: 1, Interval: 4 * time.Minute, FailedAt: start}) })
 		if slot := <-intervalok.Tick(t.Context(), intervalok.Earliest(intervalok.Every(time.Hour, start), bi)); slot.Sub(start) != 12*time.Minute {
 			t.Errorf("got %v", slot)

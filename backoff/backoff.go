@@ -18,6 +18,7 @@
 package backoff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -91,7 +92,9 @@ func mustNew(s Strategy, base time.Duration, opts []Option) *BackoffInterval {
 // unless one is given. It panics on a nil next or a bad setting.
 func NewBackoffInterval(next NextFunc, reset ResetFunc, opts ...Option) *BackoffInterval {
 	s := settings{cap: span.Max, multiplier: defaultMultiplier}
-	err := s.apply(append(opts[:len(opts):len(opts)], func(s *settings) { s.steps, s.stepsGiven = "", false }))
+	err := s.apply(append(opts[:len(opts):len(opts)], func(s *settings) {
+		s.steps, s.stepsGiven, s.cap = "", false, cmp.Or(s.cap, span.Max)
+	}))
 	switch {
 	case next == nil:
 		err = &settingError{"next func", "nil", "must be given"}
@@ -161,7 +164,8 @@ func (b *BackoffInterval) State() State {
 	return b.state
 }
 
-// Restore continues from a stored state. One with no failures is a Reset.
+// Restore continues from a stored state. One with no failures is a Reset, and an
+// Interval above the cap is lowered to it.
 func (b *BackoffInterval) Restore(s State) {
 	b.mu.Lock()
 	defer b.unlockAndTell()
@@ -171,6 +175,7 @@ func (b *BackoffInterval) Restore(s State) {
 		return
 	}
 	b.state = s
+	b.state.Interval = b.clamp(s.Interval)
 }
 
 // WrapError returns err as an [*errwrap.Error] with a snapshot of the state, or
@@ -193,15 +198,25 @@ func (b *BackoffInterval) Sleep(ctx context.Context) error {
 }
 
 // Wait sleeps until the retry that [BackoffInterval.Next] last recorded is due, and
-// records nothing. It returns at once if nothing has failed or the time has passed,
-// and returns ctx's error if ctx ends first. So a loop that logs its failures calls
-// Next, then [BackoffInterval.WrapError], and then Wait.
+// records nothing. So a loop that logs its failures calls Next, then
+// [BackoffInterval.WrapError], and then Wait.
+//
+// It returns at once if nothing has failed or the time has passed, and as soon as another
+// goroutine calls Reset, as when the network is back. It returns ctx's error if ctx ends first.
 func (b *BackoffInterval) Wait(ctx context.Context) error {
-	s := b.State()
-	if s.Attempt <= 0 {
+	due := b.State().RetryAt()
+	untilReset, reset := context.WithCancel(ctx)
+	defer reset()
+	stop, failed := b.watch(func(s State) bool { return s.Attempt <= 0 }, reset)
+	if !failed {
 		return ctx.Err()
 	}
-	return sleep.Until(ctx, sleep.System{}, s.RetryAt())
+	defer stop()
+	if longest := time.Now().Add(b.cap); due.After(longest) { // a stored failure may be by a clock that is ahead
+		due = longest
+	}
+	_ = sleep.Until(untilReset, sleep.System{}, due) // a reset is no error
+	return ctx.Err()
 }
 
 // Ticker delivers a tick at once, and then one after each delay. A tick counts

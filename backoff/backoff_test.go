@@ -251,3 +251,27 @@ func TestForgetFreesMemory(t *testing.T) {
 		t.Errorf("%d bytes held for one key", held)
 	}
 }
+
+func TestResetEndsAWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, bi := time.Now(), backoff.NewPercentJitterBackoffInterval(time.Hour, backoff.WithRandomizer(0))
+		bi.Next()
+		time.AfterFunc(time.Minute, func() { bi.Next() })
+		time.AfterFunc(2*time.Minute, func() { bi.Reset(); bi.Next() })
+		if err := bi.Wait(t.Context()); err != nil || time.Since(start) != 2*time.Minute {
+			t.Errorf("got %v after %v", err, time.Since(start))
+		}
+	})
+}
+
+func TestNoWaitIsAboveTheCapAfterRestore(t *testing.T) {
+	for _, ahead := range []time.Duration{0, time.Hour} {
+		synctest.Test(t, func(t *testing.T) {
+			start, bi := time.Now(), backoff.NewFullJitterBackoffInterval(time.Second, backoff.WithCap(time.Minute))
+			bi.Restore(backoff.State{Attempt: 9, Interval: time.Hour, FailedAt: start.Add(ahead)})
+			if err := bi.Wait(t.Context()); err != nil || time.Since(start) != time.Minute || bi.State().Interval != time.Minute {
+				t.Errorf("got %v after %v, in %+v", err, time.Since(start), bi.State())
+			}
+		})
+	}
+}

@@ -60,8 +60,8 @@ func newSettings(s Strategy, base time.Duration) settings {
 // An Option changes one setting of a [Policy] or a [BackoffInterval].
 type Option func(*settings)
 
-// WithCap sets the longest delay, which must be at least the base. The default
-// is 30 seconds, or 32 times the base if that is longer.
+// WithCap sets the longest delay, which must be at least the base. 0 means the
+// default, which is 30 seconds, or 32 times the base if that is longer.
 // With [WithSteps] there is no cap by default.
 func WithCap(d time.Duration) Option { return func(s *settings) { s.cap, s.capGiven = d, true } }
 
@@ -109,6 +109,9 @@ func (s *settings) apply(opts []Option) error {
 	defaultCap := s.steps == "" && s.cap == newSettings(s.strategy, s.base).cap
 	for _, opt := range opts {
 		opt(s)
+	}
+	if s.cap == 0 {
+		s.cap, s.capGiven, defaultCap = newSettings(s.strategy, s.base).cap, false, true
 	}
 	if s.stepsGiven || s.steps != "" {
 		if err := s.useSteps(); err != nil {

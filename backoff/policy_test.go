@@ -229,3 +229,20 @@ func FuzzParsePolicy(f *testing.F) {
 		}
 	})
 }
+
+func TestACapOfZeroIsTheDefault(t *testing.T) {
+	for text, want := range map[string]string{"full base=1m cap=5m": "full base=1m", "1h,1d cap=2h": "1h,1d", "equal": "equal"} {
+		capped, _ := backoff.ParsePolicy(text)
+		plain, _ := backoff.ParsePolicy(want)
+		if got, err := capped.With(backoff.WithCap(0)); err != nil || got != plain {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+	year := func(backoff.State) time.Duration { return 8760 * time.Hour }
+	if d := backoff.NewBackoffInterval(year, nil, backoff.WithCap(0)).Next(); d != 8760*time.Hour {
+		t.Errorf("a curve of one's own was capped at %v", d)
+	}
+	if _, err := backoff.ParsePolicy("full cap=0s"); err == nil {
+		t.Error("cap=0s was read")
+	}
+}

@@ -111,6 +111,9 @@ func (p *policyDraft) set(key, value string) error {
 		p.base = d
 		return notDuration
 	case keyCap:
+		if notDuration == nil && d == 0 {
+			return errors.New("the cap must be at least the base, or be left out for the default")
+		}
 		p.opts = append(p.opts, WithCap(d))
 		return notDuration
 	case keyResetAfter:

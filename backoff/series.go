@@ -90,7 +90,9 @@ func (v searcher) Failure() seek.Failure {
 		s = *series
 	case *BackoffInterval:
 		s = series.State()
-		f.Watch = func(changed func()) (func(), bool) { return series.watch(s, changed) }
+		f.Watch = func(changed func()) (func(), bool) {
+			return series.watch(func(now State) bool { return now != s }, changed)
+		}
 	}
 	if s.Attempt > 0 {
 		f.At, f.Retries = wall(s.FailedAt), seek.Of(intervalok.Between(s.rhythm(), s.FailedAt.Add(1), time.Time{}))

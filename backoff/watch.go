@@ -2,22 +2,22 @@ package backoff
 
 import "slices"
 
-// A watcher waits for a BackoffInterval to leave the state that it has seen.
+// A watcher waits for a BackoffInterval to reach some state.
 type watcher struct {
-	seen    State
-	changed func()
+	awaits func(State) bool
+	tell   func()
 }
 
-// watch has changed called once, when b's state is no longer the one seen. The call
-// comes before Next, Reset or Restore returns, on that goroutine and without the lock.
-// If the state differs already, watch reports false, and nothing is called.
-func (b *BackoffInterval) watch(seen State, changed func()) (stop func(), ok bool) {
+// watch has tell called once, when b reaches a state that awaits accepts. The call comes
+// before Next, Reset or Restore returns, on that goroutine and without the lock. If b is
+// in such a state already, watch reports false, and nothing is called.
+func (b *BackoffInterval) watch(awaits func(State) bool, tell func()) (stop func(), ok bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.state != seen {
+	if awaits(b.state) {
 		return nil, false
 	}
-	w := &watcher{seen, changed}
+	w := &watcher{awaits, tell}
 	b.watchers = append(b.watchers, w)
 	return func() {
 		b.mu.Lock()
@@ -28,12 +28,20 @@ func (b *BackoffInterval) watch(seen State, changed func()) (stop func(), ok boo
 
 // unlockAndTell ends a method that may have changed the state.
 func (b *BackoffInterval) unlockAndTell() {
-	var told []*watcher
-	if len(b.watchers) > 0 && b.watchers[0].seen != b.state { // they have all seen the same
-		told, b.watchers = b.watchers, nil
+	if len(b.watchers) == 0 {
+		b.mu.Unlock()
+		return
 	}
+	var due []*watcher
+	b.watchers = slices.DeleteFunc(b.watchers, func(w *watcher) bool {
+		if w.awaits(b.state) {
+			due = append(due, w)
+			return true
+		}
+		return false
+	})
 	b.mu.Unlock()
-	for _, w := range told {
-		w.changed()
+	for _, w := range due {
+		w.tell()
 	}
 }
