@@ -1,8 +1,10 @@
 package integration
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/rrule"
 	"github.com/intervalok/intervalok/schedule"
 )
 
@@ -59,7 +62,9 @@ calls: {max_attempts: 3, initial_delay: 50ms, policy: all}
 		Backoff backoff.Policy `yaml:"backoff"`
 		Calls   retry.Config   `yaml:"calls"`
 	}
-	err := yaml.Unmarshal(data, &config)
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	decoder.KnownFields(true) // or else a misspelt key is passed over
+	err := decoder.Decode(&config)
 	plan := schedule.Plan{Series: &config.When, Retry: config.Backoff}
 
 	check(t, err)
@@ -75,5 +80,31 @@ calls: {max_attempts: 3, initial_delay: 50ms, policy: all}
 	check(t, yaml.Unmarshal(written, &config))
 	if err := yaml.Unmarshal([]byte("when: 61 * * * *"), &config); err == nil || !strings.Contains(err.Error(), "0 to 59") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestYAMLIsNeverMisread(t *testing.T) {
+	for text, want := range map[string]string{
+		"backoff: {base: 10s, cap: 1h}":                    `"base=10s cap=1h"`,
+		"backoff: {strategy: equal, steps: [1m, 5m]}":      `"steps=1m,5m strategy=equal"`,
+		"backoff: [1m, 5m]":                                `"1m,5m"`,
+		"backoff: {delay: {first: 1s}}":                    `"full base=500ms cap=1m"`,
+		"backoff: 5":                                       "must be a duration",
+		`when: {cron: "0 9 * * *"}`:                        `"0 9 * * *"`,
+		`when: {cron: "0 9 * * *", tz: Europe/Paris}`:      `"CRON_TZ=Europe/Paris 0 9 * * *"`,
+		`when: ["0 9 * * *"]`:                              `"0 9 * * *"`,
+		"when: {}":                                         "cron: a schedule must be text",
+		"rule: {freq: weekly, byday: [MO, TU]}":            `"BYDAY=MO,TU;FREQ=WEEKLY"`,
+		"rule: ['DTSTART:20270101T090000Z', 'FREQ=DAILY']": `"DTSTART:20270101T090000Z FREQ=DAILY"`,
+		"backoff: {}\nwhen:\nrule: FREQ=DAILY":             "<nil>",
+	} {
+		var config struct {
+			When    *cron.Schedule
+			Rule    rrule.Rule
+			Backoff backoff.Policy
+		}
+		if err := yaml.Unmarshal([]byte(text), &config); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got %v", text, err)
+		}
 	}
 }
