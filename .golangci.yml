@@ -20,7 +20,7 @@ linters:
       rules:
         root:
           list-mode: lax
-          files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/*/*.go", "!**/internal/expression/*", "!**/internal/costly/*", "!**/internal/schedulefile/*", "!**/internal/statefile/*", "!$test"]
+          files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/*/*.go", "!**/internal/expression/*", "!**/internal/costly/*", "!$test"]
           deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
           allow:
             - github.com/intervalok/intervalok/internal/

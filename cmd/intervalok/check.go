@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
 	"github.com/intervalok/intervalok/internal/english"
-	"github.com/intervalok/intervalok/internal/schedulefile"
 )
 
 // A checker goes through the inputs.

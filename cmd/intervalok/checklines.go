@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/intervalok/intervalok/internal/schedulefile"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
 )
 
 // A typedInput is an expression or a rule on standard input.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/attempt"
-	"github.com/intervalok/intervalok/internal/child"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )

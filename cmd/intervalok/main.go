@@ -13,7 +13,7 @@ import (
 	"strings"
 	_ "time/tzdata" // for machines with no zone files
 
-	"github.com/intervalok/intervalok/internal/child"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
 	"github.com/intervalok/intervalok/internal/english"
 )
 

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/child"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/statefile"
 	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/statefile"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )

@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
 	"github.com/intervalok/intervalok/errwrap"
-	"github.com/intervalok/intervalok/internal/child"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/retry"

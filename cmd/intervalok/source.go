@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/expression"
-	"github.com/intervalok/intervalok/internal/schedulefile"
 	"github.com/intervalok/intervalok/internal/tzname"
 	"github.com/intervalok/intervalok/spec"
 	"github.com/intervalok/intervalok/window"

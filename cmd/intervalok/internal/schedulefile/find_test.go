@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/schedulefile"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
 )
 
 // search puts one file in a folder, and returns a line for each entry in the folder or the file.
