@@ -26,7 +26,8 @@ type checker struct {
 	findings []finding // kept for JSON only
 	// given counts the expressions and specs that the user gave directly.
 	given, inFiles tally
-	finder         *schedulefile.Finder // nil unless a file or folder was named
+	finder         schedulefile.Finder
+	searched       bool // the finder has been given a file or a folder
 }
 
 type tally struct {
@@ -36,7 +37,8 @@ type tally struct {
 
 const checkHelp = `
 A PATH is a file, or a folder to search for crontabs, Kubernetes CronJobs, GitHub Actions
-workflows and specs. With no argument, expressions are read from standard input.
+workflows and specs. With no argument or -, standard input is read: a manifest, a workflow,
+a spec, a crontab, or one expression a line.
 The exit code is 1 for a warning, and 2 for an error.
 `
 
@@ -46,7 +48,14 @@ func checkSchedules(out *console, args []string) error {
 	k := checker{out: out, flags: c.sourceFlags(specOperand + "; may be repeated"), from: c.reference(), findings: []finding{}}
 	c.BoolVar(&k.strict, "strict", false, "exit with 1 on a note too")
 	c.BoolVar(&k.asJSON, "json", false, "print JSON")
+	c.Func("exclude", "leave out the files and folders that match this `pattern`, as in .gitignore; may be repeated", func(text string) error {
+		pattern, err := schedulefile.ParsePattern(text)
+		k.finder.Exclude = append(k.finder.Exclude, pattern)
+		return err
+	})
 	operands, err := c.parseMixed(args)
+	k.finder.Zone, k.finder.Found = cmp.Or(k.flags.reading.Zone, time.UTC), k.addEntry
+	k.finder.Unchecked = func(path string, why error) { out.say(slog.LevelInfo, fmt.Sprintf("passed over %s: %v", path, why)) }
 	if err == nil {
 		_, err = k.from(cmp.Or(k.flags.reading.Zone, time.UTC))
 	}
@@ -57,12 +66,15 @@ func checkSchedules(out *console, args []string) error {
 	case c.given("spec"):
 		k.addSpecs()
 	case len(operands) == 0 || slices.Equal(operands, []string{"-"}):
-		err = k.addLines(os.Stdin)
+		err = k.addStream(os.Stdin)
 	default:
 		k.addOperands(operands)
 	}
 	if err != nil {
 		return err
+	}
+	if k.given.schedules == 0 {
+		out.warn(c.noEffect("on files, which are read as their own systems read them", "dialect", "hash-key")...)
 	}
 	return k.finish(len(operands) >= 5)
 }
@@ -77,10 +89,14 @@ func (k *checker) addSpecs() {
 	}
 }
 
-func (k *checker) addLines(in io.Reader) error {
+func (k *checker) addStream(in io.Reader) error {
 	data, err := io.ReadAll(in)
 	if err != nil {
 		return err
+	}
+	if k.finder.ReadStream("<stdin>", data) {
+		k.searched = true
+		return nil
 	}
 	for _, input := range splitInputs(data) {
 		f := newFinding(strings.Join(input.text, "\n"))
@@ -100,7 +116,8 @@ func (k *checker) addOperands(operands []string) {
 	for _, text := range operands {
 		_, missing := os.Stat(text)
 		if missing == nil {
-			k.addPath(text)
+			k.searched = true
+			k.finder.Search(text)
 			continue
 		}
 		s, err := k.flags.fromText(text)
@@ -108,9 +125,6 @@ func (k *checker) addOperands(operands []string) {
 			err = missing
 		}
 		k.addGiven(newFinding(text), s, err, false)
-	}
-	if k.given.schedules == 0 {
-		k.out.warn(k.flags.noEffect("on files, which are read as their own systems read them", "dialect", "hash-key")...)
 	}
 }
 
@@ -131,13 +145,6 @@ func (k *checker) addGiven(f finding, s source, err error, accepted bool) {
 		fmt.Fprintln(k.out.stdout)
 	}
 	f.printBlock(k.out.stdout, remarks)
-}
-
-func (k *checker) addPath(path string) {
-	if k.finder == nil {
-		k.finder = &schedulefile.Finder{Zone: cmp.Or(k.flags.reading.Zone, time.UTC), Found: k.addEntry}
-	}
-	k.finder.Search(path)
 }
 
 func (k *checker) addEntry(e schedulefile.Entry) {
@@ -208,7 +215,7 @@ func (k *checker) finish(mayBeSplit bool) error {
 		}
 	}
 	switch {
-	case k.finder == nil:
+	case !k.searched:
 	case !k.asJSON:
 		fmt.Fprintln(k.out.stdout, k.countOfFiles())
 	case k.finder.PassedOver+k.inFiles.refused+k.inFiles.doubtful > 0:
@@ -242,7 +249,7 @@ func (k *checker) countOfFiles() string {
 		text += ", and found " + english.List(counts)
 	}
 	if n := k.finder.PassedOver; n > 0 {
-		text += fmt.Sprintf("; passed over %s (templates, files that don't parse, or over %d MiB)", english.Quantity(n, "file"), schedulefile.MaxSize>>20)
+		text += fmt.Sprintf("; passed over %s (templates, files that don't parse or that git ignores, or over %d MiB)", english.Quantity(n, "file"), schedulefile.MaxSize>>20)
 	}
 	return text
 }

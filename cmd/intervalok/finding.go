@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -56,8 +57,14 @@ func (f *finding) examine(s source, from time.Time) {
 	}
 }
 
-// accept drops the warnings and notes that a comment has accepted.
+// accept drops the errors, warnings and notes that a comment has accepted.
 func (f *finding) accept(accepts func(message string) bool) {
+	if left := slices.DeleteFunc(slices.Clone(f.faults), func(err error) bool { return accepts(err.Error()) }); len(left) < len(f.faults) {
+		f.faults, f.Error = left, ""
+		if len(left) > 0 {
+			f.Error = errors.Join(left...).Error()
+		}
+	}
 	f.Warnings, f.Notes = slices.DeleteFunc(f.Warnings, accepts), slices.DeleteFunc(f.Notes, accepts)
 	f.accepted = accepts("")
 }
@@ -98,7 +105,7 @@ func (f *finding) printBlock(out io.Writer, remarks []remark) {
 		fmt.Fprintf(out, "line %d: ", f.Line)
 	}
 	fmt.Fprintln(out, escape(fmt.Sprintf("%.200s", strings.Join(strings.Fields(f.Input), " "))))
-	if f.Error == "" {
+	if f.Description != "" {
 		fmt.Fprintln(out, " ", escape(f.Description))
 	}
 	for _, r := range remarks {

@@ -50,7 +50,7 @@ func (r *file) readJSON() error {
 
 // readDocument takes the document's own JSON too, if that is how it was written.
 func (r *file) readDocument(root *yaml.Node, asJSON []byte) {
-	if at, line := r.tree.get(root, "at"); at.Kind == yaml.SequenceNode {
+	if at, line := r.tree.get(root, "at"); at.Kind == yaml.SequenceNode && (r.named || r.looksLikeSpec(root, at)) {
 		r.readSpec(root, line, asJSON)
 		return
 	}
@@ -69,7 +69,7 @@ var placeholder = regexp.MustCompile(`\{\{|\$[{(A-Za-z_]`)
 func (r *file) isTemplate(values ...*yaml.Node) bool {
 	for _, n := range values {
 		if placeholder.MatchString(n.Value) || n.Kind == yaml.MappingNode && len(n.Content) > 0 && n.Content[0].Kind == yaml.MappingNode {
-			r.template = unreadable{n.Line, errors.New("the file is a template: check what it renders to")}
+			r.template = unreadable{n.Line, errTemplate}
 			return true
 		}
 	}

@@ -39,6 +39,7 @@ func search(t *testing.T, name, text string, named bool) string {
 		}
 		fmt.Fprintln(&out)
 	}}
+	f.Unchecked = func(string, error) { fmt.Fprint(&out, "named, and ") }
 	if named {
 		dir = path
 	}
@@ -57,15 +58,33 @@ func TestFiles(t *testing.T) {
 	for _, tt := range []struct{ name, text, want string }{
 		{"crontab", "# m h\nSHELL = /bin/sh\n\n 17 *\t* * *\troot  run-parts x\n@reboot start\n@daily a\n", "4 crontab UTC 17 * * * *\n6 crontab UTC @daily"},
 		{"etc/cron.d/e2scrub", "30 3 * * 0 root test -e x || y\n", "1 crontab UTC 30 3 * * 0"},
-		{"a.cron", "0 1 * * * a\nCRON_TZ=\"Asia/Tokyo\"\n0 2 * * * b\nCRON_TZ=\"\"\n0 3 * * * c\n", "1 …UTC…\n [cronie obeys…]\n3 crontab Asia/Tokyo 0 2 * * *\n5 …UTC…"},
-		{"a.cron", "CRON_TZ=Europe/Berln\nMAILTO=\n", "1 error CRON_TZ…\n2 error …MAILTO=\"\""},
-		{"a.cron", "0 1 * * * date +%F\n0 2 * * * date +\\%F # 5%\n0 3 * * * echo ' #' %\n", "1 … [cron ends…]\n2 …*\n3 … [cron ends…]"},
+		{"a.cron", "0 1 * * * a\nCRON_TZ=\"Asia/Tokyo\"\n0 2 * * * b\nCRON_TZ=\"\"\n0 3 * * * c\n", "1 …UTC…\n [cronie obeys…]\n3 crontab GAP=skip FOLD=both Asia/Tokyo 0 2 * * *\n5 …UTC…"},
+		{"a.cron", "CRON_TZ=Europe/Berln\nMAILTO=\n", "1 error CRON_TZ…\n [Debian 12…MAILTO=\"\"…]"},
+		{"a.cron", "0 1 * * * date +%F\n0 2 * * * date +\\%F # 5%\n0 3 * * * echo ' #' %\n", "1 … […BusyBox and supercronic…]\n2 …*\n3 … […BusyBox and supercronic…]"},
 		{"a.cron", "0 1 * * * a % # intervalok:ignore\n0 2 * * * %\n# Intervalok: ignore\n0 3 * * * %\n", "1 …*\n2 …]\n4 …*"},
 		{"a.crontab", "0 1 * * * a", "1 … [the last line has no line end…]"},
 		{"a.crontab", "0 1 * * * a\n# end", "1 …*"},
 		{"a.cron", "0 0 9 * * * x\n0 0 9 * * ? x\n@every 5m x\n@REBOOT x\n0 9 * * x\n0\u00a09 * * * x y\n", "1 error …five fields…\n2 error …five fields…\n3 error …*/5…\n4 error …\n5 error …day-of-week…\n6 error …U+00A0…"},
 		{"a.cron", "\xff\xfe0\x00", "1 error …UTF-16…"},
 		{"a.cron", "#!/bin/sh\nset -e\nbackup\n", "passed over"},
+		{"a.cron", "PATH=$PATH:/opt/bin\nA=b # c\nB=\"b\" # c\nC=\"b # c\"\nD=a#b$1\n", " [cron expands nothing…PATH…]\n [to cron, the comment…A…]\n [to cron, the comment…B…]"},
+		{"a.cron", "@daily " + strings.Repeat("x", 998) + "\n@daily " + strings.Repeat("x", 999) + "\n", "1 crontab…\n2 error the command has 999 bytes…"},
+		{"a.cron", "\ufeff@daily x\n", "1 error …byte order mark…\n1 crontab…"},
+		{"a.cron", "# a\r\n@daily x\r\n", "2 error …CRLF…\n2 crontab…"},
+		{"a.cron", "# a\r@daily x\r", "1 error …CRLF…\n2 crontab…"},
+		{"a.cron", "MAILTO=${MAIL}\n${SCHEDULE} x\n{{ minute }} 3 * * * x\n0 @HOUR@ * * * x\n61 * * * * x\n", "5 error …\nnamed, and passed over"},
+		{"cron.d/a", "* * * * * /usr/bin/touch x\n@reboot cd /srv && x\n@daily rsync -a x y\n@daily root\n@daily\n", "1 error …a user…\n2 error …a user…\n3 error …a user…\n4 error …no command…\n5 error …no command…"},
+		{"etc/crontab", "@daily www-data x\n@daily ${USER} x\n@daily backup > /var/log/x\n@daily ./x y\n", "1 crontab…\n2 crontab…\n3 crontab…\n4 error …a user…"},
+		{"cron.d/a.cron", "@daily root x\n", "1 crontab…\n1 error …never reads…"},
+		{"cron.d/a.j2", "@daily root x\n", "1 crontab…"},
+		{"cron.d/a.conf", "{{ when }} root x\n", "named, and passed over"},
+		{"cron.d/README.md", "61 * * * * is wrong\n", ""},
+		{"cron.d/run.sh", "#!/bin/sh\n$CMD\n", ""},
+		{"crontabs/root", "61 * * * * x\n", "1 error …minute…"},
+		{"crontabs/models.py", "import os\n", ""},
+		{"app-crontab", "@daily x\n", "1 crontab…"},
+		{"install-crontab", "#!/bin/sh\ncrontab $1\n", ""},
+		{"debian/app.cron.d", "@daily root x\n@daily /bin/x y\n", "1 crontab…\n2 error …a user…"},
 		{"notes.txt", "61 * * * * x\n", ""},
 		{"node_modules/a.cron", "61 * * * * x\n", ""},
 
@@ -81,16 +100,32 @@ func TestFiles(t *testing.T) {
 		{"a.yaml", cronJob + "TZ=UTC @daily\n  timeZone: UTC\n", "4 error …twice…"},
 		{"a.yaml", cronJob + "DIALECT=standard 0 0 L * *\n", "4 error …"},
 		{"a.yaml", cronJob + "\n", "4 error …empty…"},
+		{"a.yaml", cronJob + "*/5 * * * *\n  command: echo ${HOME}\n", "4 error …needs quotes"},
+		{"a.yaml", "{{- if .Values.on }}\n" + cronJob + "'@daily'\n{{- end }}\n", "named, and passed over"},
+		{"a.yaml", cronJob + "CRON_TZ=UTC 0 9 * * *\n", "4 error …set spec.timeZone"},
+		{"a.yaml", cronJob + "'@Daily'\n", `4 error …write "@daily"`},
+		{"a.yaml", cronJob + "' @daily'\n", `4 error …write "@daily"`},
+		{"a.yaml", "kind: CronJob\nspec: {Schedule: '@daily'}\n", "2 error …as schedule"},
+		{"a.yaml", cronJob + "0 0 31 2 *\n  suspend: true\n", ""},
+		{"a.yaml", cronJob + "0 0 31 2 *\n  suspend: false\n", "4 kubernetes…"},
+		{"a.yaml", cronJob + "0 0 32 2 *\n  suspend: true\n", "4 error …"},
 		{"a.yaml", "kind: CronJob\nspec: {suspend: true}\n", ""},
-		{"a.yaml", cronJob + "{{ .Values.schedule }}\n", "passed over"},
-		{"a.yaml", cronJob + "\"${SCHEDULE}\"\n", "passed over"},
+		{"a.yaml", cronJob + "{{ .Values.schedule }}\n", "named, and passed over"},
+		{"a.yaml", cronJob + "\"${SCHEDULE}\"\n", "named, and passed over"},
 		{"a.yaml", "a: " + strings.Repeat("x", schedulefile.MaxSize), "passed over"},
 
 		{"w.yml", workflow("20/15 4,5 * jan-mar MON-FRI") + "    - cron: 30 5 * * 1\n      timezone: America/New_York\n", "4 crontab UTC 20-59/15 4,5 * jan-mar MON-FRI\n5 crontab America/New_York 30 5 * * 1"},
 		{"w.yml", workflow("*/5 * * * */7"), "4 crontab UTC */5 * * * */7"},
 		{"w.yml", workflow("1,59 9 * * *"), "4 crontab …"},
-		{"w.yml", workflow("1,59 0,23 * * *"), "4 error …2 minutes apart…"},
-		{"w.yml", workflow("* * * * *"), "4 error …every 5 minutes"},
+		{"w.yml", workflow("1,59 0,23 * * *"), "4 … [two runs are 2 minutes apart…]"},
+		{"w.yml", workflow("* * * * *"), "4 … [two runs…every 5 minutes]"},
+		{"w.yml", workflow("0 9 * * *") + "      timeZone: Europe/Berlin\n", `5 error unknown key "timeZone"…`},
+		{".github/workflows/w.yml", "on:\n  schedule:\n    - cron: */15 * * * *\nenv: ${{ github.ref }}\n", "3 error …needs quotes"},
+		{".github/workflows/w.yml", "on:\n  schedule:\n    - cron: */15 * * * *\nrun: docker ps -f '{{.ID}}'\n", "3 error …needs quotes"},
+		{".github/workflows/w.yml", "on: [push\n", "1 error …not valid YAML…"},
+		{".github/workflows/w.yml", "{% if ci %}\n" + workflow("@daily"), "named, and passed over"},
+		{"w.yml", "on:\n  schedule:\n    - cron: */15 * * * *\n", "named, and passed over"},
+		{"w.yml", "# kind: CronJob\non: [push\n", "passed over"},
 		{"w.yml", workflow("@daily"), "4 error …five plain fields…"},
 		{"w.yml", workflow("0 0 9 * * *"), "4 error …five plain fields…"},
 		{"w.yml", workflow("${{ vars.CRON }}"), "4 error …five plain fields…"},
@@ -106,11 +141,14 @@ func TestFiles(t *testing.T) {
 		{"s.yaml", "at: ['@daily']\nexcept:\n- dates:\n  - 2027-01-01\n  - 2027-02-30\n", "5 error …except[0].dates[1]…"},
 		{"s.json", "{\"at\": [\"@daily\"],\n\n \"rol\": \"back\"}", "3 error …unknown key…"},
 		{"s.json", `{"at": "noon", "list": [{"at": []}]}`, ""},
-		{"s.json", `{"at": [], // comment`, "passed over"},
+		{"s.json", `{"at": [], // comment`, "named, and passed over"},
+		{"s.json", `{"at": ["Wien", "Graz", "@bob", "01 23 45 67 89"], "de": ["Bonn"]}`, ""},
+		{"s.yaml", "at: ['0 9 * *']\n", "1 error …4 fields…"},
+		{"s.yaml", "at: [noon]\nroll: back\n", "1 error …"},
 	} {
 		want := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(tt.want), "…", ".*") + "\n?$")
 		saved := []string{tt.text}
-		if !strings.HasPrefix(tt.text, "\xff") {
+		if ext := filepath.Ext(tt.name); ext == ".yaml" || ext == ".yml" || ext == ".json" {
 			saved = append(saved, "\ufeff"+strings.ReplaceAll(tt.text, "\n", "\r\n"))
 		}
 		for _, text := range saved {

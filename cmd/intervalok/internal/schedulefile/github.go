@@ -32,13 +32,20 @@ func (r *file) readWorkflow(root *yaml.Node) {
 		if !isNull(zoneName) {
 			zone, e.Err = exactZone("timezone", zoneName.Value)
 		}
-		switch {
+		keys := r.tree.pairs(item, 0)
+		switch unknown := slices.IndexFunc(keys, func(p pair) bool { return p.key.Value != "cron" && p.key.Value != "timezone" }); {
+		case unknown >= 0:
+			key := keys[unknown].key
+			e.Line, e.Err = key.Line, fmt.Errorf("unknown key %.40q: in a schedule, GitHub takes only cron and timezone, in lower case", key.Value)
 		case e.Err != nil:
 			e.Line = zoneLine
 		case line == 0:
 			e.Line, e.Err = item.Line, errWorkflowShape
 		default:
 			e.Cron, e.Err = parseForGitHub(e.Text, zone)
+			if e.Err == nil {
+				e.checkDensity()
+			}
 		}
 		r.found(e)
 	}
@@ -78,13 +85,23 @@ func parseForGitHub(text string, zone *time.Location) (*cron.Schedule, error) {
 			return nil, fmt.Errorf("%s %.80q in %.200q: GitHub takes %s, with *, lists, steps, and ranges that run forward", field.name, typed[i], text, field.values)
 		}
 	}
-	if err != nil {
-		return nil, err
+	return s, err
+}
+
+// wideStep matches minutes with a step of 5 or more. GitHub's own validator goes by the
+// step, and so accepts these whatever gap they leave at the top of the hour.
+var wideStep = regexp.MustCompile(`^\s*[^,\s]+/0*([5-9]|[1-9]\d+)\s`)
+
+func (e *Entry) checkDensity() {
+	gap := shortestGap(e.Cron)
+	message := fmt.Sprintf("two runs are %s apart, and GitHub runs a workflow at most every 5 minutes", english.Elapsed(gap))
+	switch {
+	case gap >= 5*time.Minute:
+	case wideStep.MatchString(e.Text):
+		e.Notes = append(e.Notes, message)
+	default:
+		e.Warnings = append(e.Warnings, message)
 	}
-	if gap := shortestGap(s); gap < 5*time.Minute {
-		return nil, fmt.Errorf("%.200q: two runs are %s apart, and GitHub runs a workflow at most every 5 minutes", text, english.Elapsed(gap))
-	}
-	return s, nil
 }
 
 // shortestGap looks at enough runs to see every pair of times within a day, and across

@@ -6,12 +6,30 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/spec"
 )
+
+// expressionLike matches the text of a schedule, even one with a slip in it.
+var expressionLike = regexp.MustCompile(`(?i)^\s*(@(every|midnight|\w+ly\b)|(cron|rate|at)\(|[\dH*][\dH*,/()-]*\s.*[*?]|\*\s)|\b(CRON_TZ|TZ|DIALECT|FREQ)=|DTSTART|RDATE`)
+
+// looksLikeSpec tells a spec from another file that has an at list, such as one of Austria's towns.
+func (r *file) looksLikeSpec(root, at *yaml.Node) bool {
+	return slices.ContainsFunc(r.tree.items(at), func(item *yaml.Node) bool {
+		text := r.tree.open(item).Value
+		_, err := cron.Parse(text)
+		return err == nil || expressionLike.MatchString(text)
+	}) || slices.ContainsFunc([]string{"except", "during", "roll", "dialect", "hash_key"}, func(key string) bool {
+		_, line := r.tree.get(root, key)
+		return line > 0
+	})
+}
 
 func (r *file) readSpec(root *yaml.Node, line int, asJSON []byte) {
 	if asJSON == nil {
@@ -44,7 +62,7 @@ func ReadSpec(name string, in io.Reader) (s spec.Spec, err error) {
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if err = json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		if kind := formatOf(name); kind == jsonFormat || kind != yamlFormat && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
+		if kind := guessFrom(name).format; kind == jsonFormat || kind != yamlFormat && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
 			err = notJSON(err, data)
 		} else {
 			data, err = yamlToJSON(data)
