@@ -62,6 +62,16 @@ func TestCtrlCReachesTheCommandOnce(t *testing.T) {
 	}
 }
 
+func TestCtrlCStopsACommandThatHasTheTerminalAndCatchesIt(t *testing.T) {
+	keyboard, expect, wait := onTerminal(t, "run", "--retry", "1ms", "--attempts", "3", "--", "sh", "-c",
+		`trap 'exit 1' INT; stty -echo; echo "ready $INTERVALOK_ATTEMPT"; test $INTERVALOK_ATTEMPT = 2 || exit 1; while :; do sleep 0.01; done`)
+	expect("ready 2") // a failure without Ctrl-C is retried
+	fmt.Fprint(keyboard, "\x03")
+	if rest, code := wait(); code != "exit status 1" || strings.Contains(rest, "ready") {
+		t.Errorf("%s\n%s", code, rest)
+	}
+}
+
 // inBash has bash run a script in which "$0" is the command.
 func inBash(t *testing.T, script string, flags ...string) *exec.Cmd {
 	cmd := program(t, t.TempDir())

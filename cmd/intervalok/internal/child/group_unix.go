@@ -30,6 +30,7 @@ type group struct {
 	ended     chan Exit // nil once the command has ended
 	signalled bool      // a Stop has reached the command
 	terminal  *os.File  // set while the group has been lent it
+	witness   witness
 }
 
 // relaySignals passes signals on to the group from now on. For those that ask a
@@ -100,6 +101,8 @@ func (g *group) reap() {
 		switch pid, _ := syscall.Wait4(-1, &status, syscall.WNOHANG|syscall.WUNTRACED, nil); {
 		case pid <= 0:
 			return
+		case pid == g.witness.pid && !status.Stopped():
+			g.witness.ended(status)
 		case pid != g.id || g.ended == nil: // an orphan
 		case status.Stopped():
 			g.commandStopped(status.StopSignal())

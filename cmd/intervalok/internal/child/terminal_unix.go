@@ -40,9 +40,13 @@ func (g *group) commandStopped(by syscall.Signal) {
 	}
 }
 
-// commandEnded takes a death by Ctrl-C or Ctrl-\ as meant for us too.
+// commandEnded takes a Ctrl-C or Ctrl-\ that the command got as meant for us too.
 func (g *group) commandEnded(code int) {
-	if sig := syscall.Signal(code - CodeSignalled); g.terminal != nil && (sig == syscall.SIGINT || sig == syscall.SIGQUIT) {
+	sig := g.witness.dismiss()
+	if g.terminal != nil && sig != syscall.SIGINT && sig != syscall.SIGQUIT {
+		sig = syscall.Signal(code - CodeSignalled)
+	}
+	if (sig == syscall.SIGINT || sig == syscall.SIGQUIT) && !g.signalled {
 		g.signalled = true
 		g.stop(Stop{Signal: sig, lent: true})
 	}
@@ -92,6 +96,7 @@ func (g *group) lendTerminal() bool {
 		return false
 	}
 	g.terminal = terminal
+	g.witness.join(g.id)
 	return unix.IoctlSetPointerInt(int(terminal.Fd()), unix.TIOCSPGRP, g.id) == nil
 }
 
