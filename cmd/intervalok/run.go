@@ -194,6 +194,8 @@ func (r *runner) attempt(ctx context.Context, slot time.Time) error {
 		return nil
 	case exit.Signalled:
 		return fmt.Errorf("%w: %w", context.Canceled, exit) // cut short, and not failed
+	case exit.Unread:
+		return retry.Permanent(fmt.Errorf("%w, as standard output was closed", exit))
 	case !r.retries(exit.Code), exit.TimedOut && r.tooLate(time.Now()):
 		return retry.Permanent(exit)
 	}

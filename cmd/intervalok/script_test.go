@@ -74,6 +74,22 @@ func TestAPipeGetsOneWarning(t *testing.T) {
 	}
 }
 
+func TestAClosedOutputIsNotRetried(t *testing.T) {
+	r, w, err := os.Pipe()
+	check(t, err)
+	defer w.Close()
+	for _, want := range []string{"after 2 attempts", "after 1 attempt .*standard output was closed"} {
+		var errs strings.Builder
+		cmd := program(t, "", "run", "--retry", "1ms", "--attempts", "2", "--", "sh", "-c", "echo line; kill -PIPE $$")
+		cmd.Stdout, cmd.Stderr = w, &errs
+		_ = cmd.Run()
+		if cmd.ProcessState.ExitCode() != 141 || !regexp.MustCompile(want).MatchString(errs.String()) {
+			t.Errorf("%v: %s", cmd.ProcessState, &errs)
+		}
+		r.Close()
+	}
+}
+
 func TestBuffer(t *testing.T) {
 	input, temp := strings.Repeat("0123456789abcde\n", 200_000), t.TempDir()
 	// The attempts read none of the input, a little of it, and all of it twice.

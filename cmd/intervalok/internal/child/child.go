@@ -53,6 +53,7 @@ type Exit struct {
 
 	TimedOut  bool // it was ended for passing its limit
 	Signalled bool // a signal that asked us to stop has reached it
+	Unread    bool // it died of writing to our standard output, which nobody reads any more
 }
 
 func (e Exit) Error() string { return e.How }
@@ -125,7 +126,9 @@ func (s *Supervisor) Run(env []string, limit time.Duration) (Exit, error) {
 		return Exit{}, &StartError{err}
 	}
 	defer s.group.release()
-	return s.await(ended, limit, stdin.broken)
+	exit, err := s.await(ended, limit, stdin.broken)
+	exit.Unread = diedOfClosedPipe(exit.Code, stdout)
+	return exit, err
 }
 
 // await waits for the command. If it is cut short, so is all that it started.

@@ -74,5 +74,7 @@ func (g *group) release() {
 	g.process = nil
 }
 
+func diedOfClosedPipe(int, *os.File) bool { return false }
+
 // Die does nothing, as no process dies of a signal here.
 func (Stop) Die() {}
