@@ -108,7 +108,7 @@ func (j *job) addFlags(c *command) {
 	})
 
 	c.choice("log", "the `format` of intervalok's own messages", []string{"text", "json"}, func(i int) { j.logStyle.asJSON = i == 1 })
-	c.BoolVar(&j.logStyle.quiet, "quiet", false, "leave out intervalok's own messages, except for errors")
+	c.BoolVar(&j.logStyle.quiet, "quiet", false, "leave out intervalok's own messages, except for errors and a warning of lost input")
 	c.StringVar(&j.logStyle.name, "name", "", "put the job's `name` in every line of the log")
 }
 

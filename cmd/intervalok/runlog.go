@@ -98,6 +98,8 @@ func (l *runLog) logUnrecorded(stop child.Stop) {
 func (l *runLog) logLostInput() {
 	if !l.warnedOfInput {
 		l.warnedOfInput = true
-		l.warn("standard input is a pipe, so a retry gets only what is left of it: --buffer replays it")
+		loud := *l.console
+		loud.quiet = false // as data is lost
+		loud.warn("standard input is a pipe, so a retry gets only what is left of it: --buffer replays it")
 	}
 }

@@ -67,7 +67,7 @@ func TestAFileIsRewoundToWhereItStood(t *testing.T) {
 }
 
 func TestAPipeGetsOneWarning(t *testing.T) {
-	cmd := program(t, "", "run", "--retry", "1ms", "--", "sh", "-c", "cat; test $INTERVALOK_ATTEMPT = 3")
+	cmd := program(t, "", "run", "--quiet", "--retry", "1ms", "--", "sh", "-c", "cat; test $INTERVALOK_ATTEMPT = 3")
 	cmd.Stdin = strings.NewReader("body\n")
 	if out, errs, code := finish(t, cmd); out != "body\n" || code != 0 || strings.Count(errs, "--buffer") != 1 {
 		t.Errorf("exit %d\n%s%s", code, out, errs)
