@@ -154,6 +154,11 @@ func (r *runner) notify(e schedule.Event) {
 		r.interrupt(lateRetry{e.Err})
 	case e.Kind == schedule.GaveUp && r.last != nil && r.last.TimedOut && r.tooLate(time.Now()):
 		r.report(blameDeadline(e))
+	case e.Kind == schedule.GaveUp && errors.Is(e.Err, retry.ErrExhausted) && r.deadline > 0:
+		if left := r.deadline - time.Since(r.takenUp); left > r.deadline/4 {
+			e.Err = fmt.Errorf("%w; %s of the deadline was left: to use all of it, add --attempts -1", e.Err, span.Rough(left))
+		}
+		r.report(e)
 	default:
 		r.report(e)
 	}

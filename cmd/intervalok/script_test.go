@@ -27,6 +27,7 @@ func TestLimitsOnARun(t *testing.T) {
 		{"--deadline 1h --timeout 300ms --attempts 2", "exec sleep 30", "1\n2\n", "no attempts left", 124},
 		{"--deadline 1m --retry 1ms,1ms,1h", "exit 5", "1\n2\n3\n", `^(.*retry in.*\n){2}.*after 3 attempts \(no time left before the deadline\): exit status 5\n$`, 5},
 		{"--deadline 1m --retry 1ms,1h --buffer", "exit 5", "2\n", "^1\n", 5},
+		{"--deadline 1d --attempts 2", "exit 5", "1\n2\n", `no attempts left.*; 2\dh.* of the deadline was left.*--attempts -1\n$`, 5},
 		{"--quiet --tz UTC", "test $INTERVALOK_ATTEMPT = 2", "1\n2\n", "^$", 0},
 		{"--quiet --attempts 2 --name backup", "exit 3", "1\n2\n", "^intervalok: backup: retry: stopped after 2 attempts.*\n$", 3},
 	} {
