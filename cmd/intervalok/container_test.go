@@ -7,11 +7,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 // These tests use run as a container does: on a schedule, until SIGTERM.
@@ -94,5 +97,29 @@ func TestEachSlotHasItsOwnDeadline(t *testing.T) {
 		"sh", "-c", "case $INTERVALOK_SLOT in *T02*) echo quick;; *) exec sleep 30;; esac"))
 	if out != "quick\n" || strings.Count(errs, "at the deadline") != 2 {
 		t.Errorf("%s%s", out, errs)
+	}
+}
+
+func TestTheManualsHealthCheck(t *testing.T) {
+	if exec.Command("sh", "-c", "jq --version && date -d '1 hour ago'").Run() != nil {
+		t.Skip("needs jq and GNU date")
+	}
+	page := strings.ReplaceAll(string(must(os.ReadFile("../../docs/run.md"))), "\\\n", "")
+	command := regexp.MustCompile(`HEALTHCHECK .*? CMD (.*)`).FindStringSubmatch(page)[1]
+	succeeded := func(ago time.Duration) string {
+		return `{"succeeded":"` + time.Now().Add(-ago).Format(time.RFC3339Nano) + `"}`
+	}
+	for state, want := range map[string]int{
+		succeeded(25 * time.Hour): 0, succeeded(27 * time.Hour): 1, strings.TrimSuffix(succeeded(0), "}"): 1,
+		"missing": 1, "": 1, "{}": 1, `{"succeeded":""}`: 1, `{"succeeded":"soon"}`: 1,
+	} {
+		cmd := exec.Command("sh", "-c", strings.ReplaceAll(command, "/state/", ""))
+		cmd.Dir = t.TempDir()
+		if state != "missing" {
+			check(t, os.WriteFile(filepath.Join(cmd.Dir, "backup.json"), []byte(state), 0o600))
+		}
+		if _, errs, code := finish(t, cmd); code != want {
+			t.Errorf("%q: exit %d\n%s", state, code, errs)
+		}
 	}
 }
