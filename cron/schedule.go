@@ -6,7 +6,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -56,9 +56,9 @@ func (s *Schedule) Location() *time.Location {
 
 func (s *Schedule) hasFields() bool { return s != nil && s.every == nil }
 
-func (s *Schedule) in(loc *time.Location) *search.Search {
+func (s *Schedule) in(loc *time.Location) *wallclock.Search {
 	// The rules have the same numbers in both packages.
-	return &search.Search{Set: &s.cal, Zone: loc, Gap: search.Gap(s.gap), Fold: search.Fold(s.fold)}
+	return &wallclock.Search{Set: &s.cal, Zone: loc, Gap: wallclock.Gap(s.gap), Fold: wallclock.Fold(s.fold)}
 }
 
 // Next returns the first occurrence strictly after t, or the zero time if
@@ -68,11 +68,11 @@ func (s *Schedule) Next(t time.Time) (next time.Time) {
 		next, _ = intervalok.Next(s, t)
 		return next
 	}
-	unix := search.SecondAfter(t)
+	unix := wallclock.SecondAfter(t)
 	if loc := zone.For(s.loc, t); loc == time.UTC {
 		unix = s.cal.Next(unix) // a civil time is its own instant there
 	} else {
-		unix = s.in(loc).First(unix, search.LastInstant)
+		unix = s.in(loc).First(unix, wallclock.LastInstant)
 	}
 	if unix == civil.Forever {
 		return next
@@ -87,11 +87,11 @@ func (s *Schedule) Prev(t time.Time) (prev time.Time) {
 		prev, _ = intervalok.Prev(s, t)
 		return prev
 	}
-	unix := search.SecondBefore(t)
+	unix := wallclock.SecondBefore(t)
 	if loc := zone.For(s.loc, t); loc == time.UTC {
 		unix = s.cal.Prev(unix)
 	} else {
-		unix = s.in(loc).Last(unix, search.FirstInstant)
+		unix = s.in(loc).Last(unix, wallclock.FirstInstant)
 	}
 	if unix == -civil.Forever {
 		return prev
@@ -107,7 +107,7 @@ func (s *Schedule) UntilNext(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.UntilNext(ref)
 	}
-	return search.Distance(s.in(zone.For(s.loc, ref)).First(search.SecondAfter(ref), search.LastInstant), ref)
+	return wallclock.Distance(s.in(zone.For(s.loc, ref)).First(wallclock.SecondAfter(ref), wallclock.LastInstant), ref)
 }
 
 // SincePrev returns the time from the previous occurrence to ref, or [intervalok.Never].
@@ -118,7 +118,7 @@ func (s *Schedule) SincePrev(ref time.Time) time.Duration {
 	if s.every != nil {
 		return s.every.SincePrev(ref)
 	}
-	return search.Distance(s.in(zone.For(s.loc, ref)).Last(search.SecondBefore(ref), search.FirstInstant), ref)
+	return wallclock.Distance(s.in(zone.For(s.loc, ref)).Last(wallclock.SecondBefore(ref), wallclock.FirstInstant), ref)
 }
 
 // Count returns the number of occurrences in (from, to]. Its cost goes by the
@@ -131,5 +131,5 @@ func (s *Schedule) Count(from, to time.Time) int {
 	if s.every != nil {
 		return intervalok.Count(s.every.Series, from, to)
 	}
-	return int(min(s.in(zone.For(s.loc, from)).Count(search.SecondAfter(from), to.Unix()), math.MaxInt))
+	return int(min(s.in(zone.For(s.loc, from)).Count(wallclock.SecondAfter(from), to.Unix()), math.MaxInt))
 }

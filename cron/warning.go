@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // A Warning is something legal but probably unintended. [Strict] makes it an error.
@@ -58,7 +58,7 @@ func (s *Schedule) strictFaults() (faults []*ParseError) {
 }
 
 func (s *Schedule) neverFires() bool {
-	return s.in(cmp.Or(s.loc, time.UTC)).First(search.FirstInstant, search.LastInstant) == civil.Forever
+	return s.in(cmp.Or(s.loc, time.UTC)).First(wallclock.FirstInstant, wallclock.LastInstant) == civil.Forever
 }
 
 // mostOfAKind keeps a list of a thousand items from getting a thousand remarks.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // rule puts the lines and the options together.
@@ -100,7 +100,7 @@ func tooCostly() *ParseError {
 }
 
 // listed returns the streams of some wall times and some instants.
-func (r *Rule) listed(walls, instants search.List) (streams []*stream) {
+func (r *Rule) listed(walls, instants wallclock.List) (streams []*stream) {
 	if len(walls) > 0 {
 		streams = append(streams, &stream{set: sorted(walls), loc: r.loc, fixed: true})
 	}
@@ -123,11 +123,11 @@ func (r *Rule) hasStart() bool { return r.startWall() != civil.First }
 
 // startAsListed returns the start if it is an occurrence by itself, as it is where
 // there is no pattern.
-func (r *Rule) startAsListed() search.List {
+func (r *Rule) startAsListed() wallclock.List {
 	if r.recurs != nil || !r.hasStart() {
 		return nil
 	}
-	return search.List{r.start.wall}
+	return wallclock.List{r.start.wall}
 }
 
 // allDay reports whether the occurrences are days, and not times.

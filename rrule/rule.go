@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // A Rule is parsed text, and a [github.com/intervalok/intervalok.Series]. It is
@@ -40,22 +40,22 @@ func (r *Rule) Location() *time.Location {
 
 // Next returns the first occurrence strictly after t, or the zero time if
 // there is none.
-func (r *Rule) Next(t time.Time) time.Time { return search.Time(r.nearest(t, seek.Forward), t) }
+func (r *Rule) Next(t time.Time) time.Time { return wallclock.Time(r.nearest(t, seek.Forward), t) }
 
 // Prev returns the last occurrence strictly before t, or the zero time if
 // there is none.
-func (r *Rule) Prev(t time.Time) time.Time { return search.Time(r.nearest(t, seek.Backward), t) }
+func (r *Rule) Prev(t time.Time) time.Time { return wallclock.Time(r.nearest(t, seek.Backward), t) }
 
 // UntilNext returns the time from ref to the next occurrence, or
 // [github.com/intervalok/intervalok.Never].
 func (r *Rule) UntilNext(ref time.Time) time.Duration {
-	return search.Distance(r.nearest(ref, seek.Forward), ref)
+	return wallclock.Distance(r.nearest(ref, seek.Forward), ref)
 }
 
 // SincePrev returns the time from the previous occurrence to ref, or
 // [github.com/intervalok/intervalok.Never].
 func (r *Rule) SincePrev(ref time.Time) time.Duration {
-	return search.Distance(r.nearest(ref, seek.Backward), ref)
+	return wallclock.Distance(r.nearest(ref, seek.Backward), ref)
 }
 
 // nearest returns a Unix time, or civil.Forever for none.

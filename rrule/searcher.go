@@ -8,8 +8,8 @@ import (
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -71,21 +71,21 @@ func unionOf(streams []*stream) seek.Searcher {
 
 // A stream is the instants of one pattern, or of one list of times.
 type stream struct {
-	set   search.Set
+	set   wallclock.Set
 	loc   *time.Location // nil for the reference's
 	until *stamp
 	fixed bool // its times are set times of day, and no steady rhythm
 }
 
 // in applies the RFC's rules for gaps and folds.
-func (s *stream) in(reference *time.Location) *search.Search {
-	return &search.Search{Set: s.set, Zone: zone.Or(s.loc, reference), Gap: search.GapShift, Fold: search.FoldFirst}
+func (s *stream) in(reference *time.Location) *wallclock.Search {
+	return &wallclock.Search{Set: s.set, Zone: zone.Or(s.loc, reference), Gap: wallclock.GapShift, Fold: wallclock.FoldFirst}
 }
 
 // end returns the last instant that may occur.
 func (s *stream) end(reference *time.Location) int64 {
 	if s.until == nil {
-		return search.LastInstant
+		return wallclock.LastInstant
 	}
 	return s.until.lastInstant(zone.Or(s.loc, reference))
 }
@@ -94,7 +94,7 @@ func (s *stream) end(reference *time.Location) int64 {
 // Away from those, the pattern's answer is the rule's, and needs no budget.
 type shortcut struct {
 	*stream
-	exdates search.List // as dates, wall times or instants, which are all near enough to each other
+	exdates wallclock.List // as dates, wall times or instants, which are all near enough to each other
 }
 
 func (s *shortcut) mayExclude(t int64) bool {
@@ -107,9 +107,9 @@ func (s *shortcut) mayExclude(t int64) bool {
 func (s *stream) nearest(ref time.Time, dir seek.Direction) int64 {
 	loc := ref.Location()
 	if dir == seek.Backward {
-		return s.in(loc).Last(min(search.SecondBefore(ref), s.end(loc)), search.FirstInstant)
+		return s.in(loc).Last(min(wallclock.SecondBefore(ref), s.end(loc)), wallclock.FirstInstant)
 	}
-	if first := s.in(loc).First(search.SecondAfter(ref), search.LastInstant); first <= s.end(loc) {
+	if first := s.in(loc).First(wallclock.SecondAfter(ref), wallclock.LastInstant); first <= s.end(loc) {
 		return first
 	}
 	return civil.Forever
@@ -145,7 +145,7 @@ func (s *stream) DayKind(b *seek.Budget, q seek.Query) (uint64, bool) {
 
 // excludedDates is the whole days that EXDATE leaves out, as a seek.Set.
 type excludedDates struct {
-	midnights search.List
+	midnights wallclock.List
 	loc       *time.Location
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -72,15 +72,15 @@ func (s *stamp) lastInstant(loc *time.Location) int64 {
 
 // stamps are the values of RDATE or of EXDATE.
 type stamps struct {
-	dates    search.List // their midnights
-	walls    search.List // in the rule's zone
-	instants search.List
+	dates    wallclock.List // their midnights
+	walls    wallclock.List // in the rule's zone
+	instants wallclock.List
 }
 
 // collect sorts a list for a rule in loc. A time in another zone becomes an instant.
 func collect(part string, list []stamp, loc *time.Location) (s stamps, _ *ParseError) {
 	if len(list) > 0 && list[0].isDate { // a long list is nearly always of one kind
-		s.dates = make(search.List, 0, len(list))
+		s.dates = make(wallclock.List, 0, len(list))
 	}
 	for _, v := range list {
 		switch {

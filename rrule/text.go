@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // neverText stands for the zero Rule, so that empty text stays an error.
@@ -65,7 +65,7 @@ func (r *Rule) text() (_ string, err error) {
 	}
 
 	var lines []string
-	add := func(name, layout string, times search.List) {
+	add := func(name, layout string, times wallclock.List) {
 		values := make([]string, len(times))
 		for i, t := range times {
 			values[i] = civil.Time(t).Format(layout)
@@ -81,9 +81,9 @@ func (r *Rule) text() (_ string, err error) {
 	}
 	allDay := r.start != nil && r.start.isDate && r.loc == nil // a date can't carry a zone
 	if allDay {
-		addAll("DTSTART", stamps{dates: search.List{r.start.wall}})
+		addAll("DTSTART", stamps{dates: wallclock.List{r.start.wall}})
 	} else if r.start != nil || r.loc != nil {
-		addAll("DTSTART", stamps{walls: search.List{r.startWall()}})
+		addAll("DTSTART", stamps{walls: wallclock.List{r.startWall()}})
 	}
 	for _, rec := range r.recurs {
 		lines = append(lines, "RRULE:"+rec.text(allDay))

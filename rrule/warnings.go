@@ -7,8 +7,8 @@ import (
 
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // Warnings reports what is legal but probably unintended: a rule that never
@@ -19,7 +19,7 @@ func (r *Rule) Warnings() []string {
 		return nil
 	}
 	warnings := slices.Clone(r.ignored)
-	switch a := seek.Find(r.searcher, seek.Beyond(time.Unix(search.FirstInstant, 0).UTC(), seek.Forward)); {
+	switch a := seek.Find(r.searcher, seek.Beyond(time.Unix(wallclock.FirstInstant, 0).UTC(), seek.Forward)); {
 	case a.Found:
 	case !a.At.Ended():
 		warnings = append(warnings, "the rule excludes all of its occurrences up to "+english.Date(a.At.In(time.UTC))+", which is as far as the search got")
@@ -59,7 +59,7 @@ func (r *Rule) accountsForStart() bool {
 	if r.loc != nil {
 		instant = r.start.instant(r.loc)
 	}
-	has := func(set search.Set, t int64) bool { return set.Count(t, t+1) > 0 }
+	has := func(set wallclock.Set, t int64) bool { return set.Count(t, t+1) > 0 }
 	return slices.ContainsFunc(r.searcher.streams, func(s *stream) bool { return s.loc == r.loc && has(s.set, wall) }) ||
 		has(r.rdates.instants, instant) || has(r.exdates.instants, instant) || has(r.exdates.walls, wall) || has(r.exdates.dates, civil.Midnight(wall))
 }

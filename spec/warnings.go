@@ -7,8 +7,8 @@ import (
 
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/expression"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // Warnings reports what is legal but probably unintended, each with its place:
@@ -21,7 +21,7 @@ func (s *Schedule) Warnings() []string {
 	outer := budget.Allow(seek.Steps / 4)
 	warnings := b.about(func(e placed) []string {
 		// An expression searches for its first occurrence too, so see that it can afford to.
-		q := seek.Beyond(time.Unix(search.FirstInstant, 0).UTC(), seek.Forward)
+		q := seek.Beyond(time.Unix(wallclock.FirstInstant, 0).UTC(), seek.Forward)
 		if a := budget.Ask(seek.Own(e.Schedule), q, budget.Left()/2); !q.Settled(a) {
 			return []string{"no occurrence was found up to " + english.Date(a.At.In(b.loc)) + asFar}
 		}

@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -116,7 +116,7 @@ type days struct {
 
 // Stretch looks for an occurrence from the start of the day on.
 func (w *days) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
-	const first, last = search.FirstInstant, search.LastInstant
+	const first, last = wallclock.FirstInstant, wallclock.LastInstant
 	if unix := q.From.Sec; unix < first || unix > last {
 		if entry := q.Dir.Enter(first, last+1); q.Dir.Before(q.From, entry) {
 			return seek.Stretch{Until: entry}

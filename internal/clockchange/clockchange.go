@@ -11,8 +11,8 @@ import (
 
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/roll"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -25,7 +25,7 @@ type Expression interface {
 
 // A Clock is a set of civil times in a zone.
 type Clock struct {
-	*search.Search
+	*wallclock.Search
 	Fixed bool // its times are set times of day, and not the beats of a steady rhythm
 }
 
@@ -138,7 +138,7 @@ func ofExpression(b *seek.Budget, e Expression, q seek.Query) (changes []Change)
 	}
 	var spare zone.Period
 	for _, clock := range e.Clocks(q.Zone) {
-		for t := max(q.From.Sec, search.FirstInstant) - 2*zone.MaxOffset; t <= min(q.Limit.Sec, search.LastInstant) && !b.Spent(); {
+		for t := max(q.From.Sec, wallclock.FirstInstant) - 2*zone.MaxOffset; t <= min(q.Limit.Sec, wallclock.LastInstant) && !b.Spent(); {
 			b.Spend(2)
 			p := zone.At(clock.Zone, t, &spare)
 			t = p.End
@@ -179,15 +179,15 @@ func (clock Clock) change(p *zone.Period, wall int64) (c Change, ok bool) {
 		at, twin = wall-p.Offset, zone.Read(clock.Zone, wall).First
 	}
 	switch {
-	case c.Fold && clock.Fold == search.FoldBoth:
+	case c.Fold && clock.Fold == wallclock.FoldBoth:
 		c.Effect = Doubled
 	case c.Fold && clock.Fixed:
 		return c, false // once is what was meant
-	case c.Fold && clock.Fold == search.FoldSecond:
+	case c.Fold && clock.Fold == wallclock.FoldSecond:
 		c.Effect, at, twin = Skipped, twin, at
-	case c.Fold || clock.Gap == search.GapSkip:
+	case c.Fold || clock.Gap == wallclock.GapSkip:
 		c.Effect = Skipped
-	case clock.Gap == search.GapShift:
+	case clock.Gap == wallclock.GapShift:
 		at = wall - p.ShiftOffset
 	}
 	c.At, c.now, c.twin = time.Unix(at, 0).In(clock.Zone), seek.Second(at), seek.Second(twin)
@@ -197,8 +197,8 @@ func (clock Clock) change(p *zone.Period, wall int64) (c Change, ok bool) {
 // ofRoll lists the occurrences that are moved into a gap, and so land after it.
 func ofRoll(b *seek.Budget, r *roll.Roll, q seek.Query) (changes []Change) {
 	loc := r.Zone(q.Zone)
-	q = q.Through(seek.Second(search.LastInstant))
-	q.From = seek.Forward.Farther(q.From, seek.Second(search.FirstInstant))
+	q = q.Through(seek.Second(wallclock.LastInstant))
+	q.From = seek.Forward.Farther(q.From, seek.Second(wallclock.FirstInstant))
 	for !q.Past(q.From) && !b.Spent() {
 		p := zone.At(loc, q.From.Sec, new(zone.Period))
 		if q.From.Sec >= p.ShiftEnd {

@@ -25,8 +25,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/search"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -83,7 +83,7 @@ func (r *Roll) farthest() int64 {
 func (*Roll) DayKind(*seek.Budget, seek.Query) (uint64, bool) { return 0, false }
 
 // years are those that have local days. Nothing lands outside them.
-var years = seek.Between{First: seek.Second(search.FirstInstant), Last: seek.Second(search.LastInstant)}
+var years = seek.Between{First: seek.Second(wallclock.FirstInstant), Last: seek.Second(wallclock.LastInstant)}
 
 // Seek implements seek.Searcher.
 func (r *Roll) Seek(b *seek.Budget, q seek.Query) seek.Answer {

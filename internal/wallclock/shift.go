@@ -1,4 +1,4 @@
-package search
+package wallclock
 
 import (
 	"github.com/intervalok/intervalok/internal/civil"

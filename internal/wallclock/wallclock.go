@@ -1,4 +1,4 @@
-// Package search turns a set of civil times into instants, in Unix seconds.
+// Package wallclock turns a set of civil times into instants, in Unix seconds.
 // It knows nothing of where the set came from.
 //
 // Stepping a clock forward until it matches goes wrong where the clock jumps.
@@ -23,7 +23,7 @@
 // to within a day or so of the member if that is further. Nearly always, neither
 // the reference nor the member is in a gap or a fold. Then no rule has a say,
 // and the search is done after one look at each of their periods.
-package search
+package wallclock
 
 import (
 	"time"
