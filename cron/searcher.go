@@ -4,9 +4,9 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -25,9 +25,9 @@ func (s *Schedule) Internal(k seek.Key) seek.Searcher {
 type searcher Schedule
 
 var (
-	_ seek.Native            = (*Schedule)(nil)
-	_ clockchange.Expression = (*searcher)(nil)
-	_ english.Describable    = (*searcher)(nil)
+	_ seek.Native          = (*Schedule)(nil)
+	_ wallclock.Expression = (*searcher)(nil)
+	_ english.Describable  = (*searcher)(nil)
 )
 
 func (s *searcher) Direct() seek.Series { return (*Schedule)(s) }
@@ -53,11 +53,11 @@ func (s *searcher) DayKind(b *seek.Budget, q seek.Query) (uint64, bool) {
 	return (*Schedule)(s).in(zone.Or(s.loc, q.Zone)).DayKind(b, q)
 }
 
-func (s *searcher) Clocks(reference *time.Location) []clockchange.Clock {
+func (s *searcher) Clocks(reference *time.Location) []wallclock.Clock {
 	if s.every != nil {
 		return nil
 	}
-	return []clockchange.Clock{{Search: (*Schedule)(s).in(zone.Or(s.loc, reference)), Fixed: !s.steady()}}
+	return []wallclock.Clock{{Search: (*Schedule)(s).in(zone.Or(s.loc, reference)), Fixed: !s.steady()}}
 }
 
 // steady reports whether the runs are the beats of a rhythm, and not set times of day.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/wallclock"
@@ -46,17 +45,17 @@ var (
 	_ seek.Native     = (*Rule)(nil)
 	_ seek.RuleReader = never{}
 	_ interface {
-		clockchange.Expression
+		wallclock.Expression
 		english.Describable
 	} = (*searcher)(nil)
 )
 
 func (s *searcher) Description() english.Description { return s.rule.description() }
 
-func (s *searcher) Clocks(reference *time.Location) []clockchange.Clock {
-	clocks := make([]clockchange.Clock, len(s.streams))
+func (s *searcher) Clocks(reference *time.Location) []wallclock.Clock {
+	clocks := make([]wallclock.Clock, len(s.streams))
 	for i, stream := range s.streams {
-		clocks[i] = clockchange.Clock{Search: stream.in(reference), Fixed: stream.fixed}
+		clocks[i] = wallclock.Clock{Search: stream.in(reference), Fixed: stream.fixed}
 	}
 	return clocks
 }

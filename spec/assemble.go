@@ -4,17 +4,17 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/roll"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/window"
 )
 
 // A built spec is one that has been read. It is the seek.Searcher of a Schedule.
 type built struct {
 	seek.Searcher
-	stages []clockchange.Stage
+	stages []wallclock.Stage
 
 	spec           Spec
 	loc            *time.Location
@@ -35,19 +35,19 @@ type placed struct {
 }
 
 var (
-	_ seek.Native          = (*Schedule)(nil)
-	_ clockchange.Pipeline = (*built)(nil)
+	_ seek.Native        = (*Schedule)(nil)
+	_ wallclock.Pipeline = (*built)(nil)
 )
 
 // assemble applies the parts of the spec, in their order, to the union of its expressions.
 func (b *built) assemble() {
 	add := func(delay time.Duration, apply func(intervalok.Series) intervalok.Series) {
-		b.stages = append(b.stages, clockchange.Stage{Delay: delay, Apply: func(s seek.Searcher) seek.Searcher {
+		b.stages = append(b.stages, wallclock.Stage{Delay: delay, Apply: func(s seek.Searcher) seek.Searcher {
 			return seek.Of(apply(seek.Publish[intervalok.Series](s)))
 		}})
 	}
 	if b.offsetDays != 0 {
-		b.stages = append(b.stages, clockchange.Stage{Delay: time.Duration(b.offsetDays) * 24 * time.Hour, Apply: func(s seek.Searcher) seek.Searcher {
+		b.stages = append(b.stages, wallclock.Stage{Delay: time.Duration(b.offsetDays) * 24 * time.Hour, Apply: func(s seek.Searcher) seek.Searcher {
 			return roll.ByDays(s, int64(b.offsetDays), b.loc)
 		}})
 	}
@@ -82,10 +82,10 @@ func (b *built) rolls() bool {
 	return b.roll != 0 && (b.except.each != nil || b.roll > 1 || b.roll < -1)
 }
 
-func (b *built) Stages() ([]clockchange.Expression, []clockchange.Stage) {
-	expressions := make([]clockchange.Expression, len(b.at))
+func (b *built) Stages() ([]wallclock.Expression, []wallclock.Stage) {
+	expressions := make([]wallclock.Expression, len(b.at))
 	for i, e := range b.at {
-		expressions[i] = seek.Own(e).(clockchange.Expression)
+		expressions[i] = seek.Own(e).(wallclock.Expression)
 	}
 	return expressions, b.stages
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
-	"github.com/intervalok/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/seek"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/clockchange"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"

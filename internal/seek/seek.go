@@ -32,7 +32,7 @@
 // Some Searchers say more. That of a backoff is a [Backoff], and that of the zero
 // rule is a [RuleReader]. Those of a cron schedule, a rule and a spec can also be
 // described and checked for clock changes, through the interfaces of packages
-// english and clockchange.
+// english and wallclock.
 //
 // This package can't import the root package, which imports it. The functions
 // that must recognise a Composite take intervalok.Series as a type parameter.

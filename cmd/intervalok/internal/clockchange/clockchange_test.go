@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/clockchange"
+	"github.com/intervalok/intervalok/cmd/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/spec"
 )
 

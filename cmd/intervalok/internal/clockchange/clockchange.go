@@ -16,32 +16,6 @@ import (
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
-// An Expression is the searcher of a cron schedule or a rule.
-type Expression interface {
-	seek.Searcher
-	// Clocks returns the sets of civil times that its occurrences come from.
-	Clocks(reference *time.Location) []Clock
-}
-
-// A Clock is a set of civil times in a zone.
-type Clock struct {
-	*wallclock.Search
-	Fixed bool // its times are set times of day, and not the beats of a steady rhythm
-}
-
-// A Pipeline is the searcher of a spec.
-type Pipeline interface {
-	seek.Searcher
-	// Stages returns the expressions, and what is then done to their union.
-	Stages() ([]Expression, []Stage)
-}
-
-// A Stage moves or drops occurrences.
-type Stage struct {
-	Apply func(seek.Searcher) seek.Searcher
-	Delay time.Duration // if it moves them all, by about how much
-}
-
 // An Effect is what a gap or a fold does to a run.
 type Effect string
 
@@ -78,7 +52,7 @@ func Of(s seek.Series, from, to time.Time) []Change {
 	}
 	series := seek.Union(members...)
 	for i, stage := range stages {
-		changes, series = stage.follow(b, inOrder(changes), q.Zone), stage.Apply(series)
+		changes, series = follow(b, stage, inOrder(changes), q.Zone), stage.Apply(series)
 		if r, ok := series.(*roll.Roll); ok {
 			changes = append(changes, ofRoll(b, r, before(q, stages[i+1:]))...)
 		}
@@ -86,18 +60,18 @@ func Of(s seek.Series, from, to time.Time) []Change {
 	return inOrder(changes)
 }
 
-func takeApart(s seek.Series) ([]Expression, []Stage) {
+func takeApart(s seek.Series) ([]wallclock.Expression, []wallclock.Stage) {
 	switch s := seek.Own(s).(type) {
-	case Expression:
-		return []Expression{s}, nil
-	case Pipeline:
+	case wallclock.Expression:
+		return []wallclock.Expression{s}, nil
+	case wallclock.Pipeline:
 		return s.Stages()
 	}
 	return nil, nil
 }
 
 // before returns the range whose runs the stages delay into q's.
-func before(q seek.Query, stages []Stage) seek.Query {
+func before(q seek.Query, stages []wallclock.Stage) seek.Query {
 	for _, stage := range stages {
 		q.From, q.Limit = seek.Backward.Move(q.From, stage.Delay), seek.Backward.Move(q.Limit, stage.Delay)
 	}
@@ -106,7 +80,7 @@ func before(q seek.Query, stages []Stage) seek.Query {
 
 // follow returns the changes that still show after a stage. In a fold, that takes
 // both passes, and they must stay apart.
-func (stage Stage) follow(b *seek.Budget, changes []Change, reference *time.Location) (left []Change) {
+func follow(b *seek.Budget, stage wallclock.Stage, changes []Change, reference *time.Location) (left []Change) {
 	through := func(t seek.Instant) (seek.Instant, bool) {
 		b.Spend(4)
 		const reach = (roll.Longest + 2) * civil.SecondsPerDay
@@ -131,7 +105,7 @@ func (stage Stage) follow(b *seek.Budget, changes []Change, reference *time.Loca
 }
 
 // ofExpression looks at the members of each set in each gap and fold.
-func ofExpression(b *seek.Budget, e Expression, q seek.Query) (changes []Change) {
+func ofExpression(b *seek.Budget, e wallclock.Expression, q seek.Query) (changes []Change) {
 	occurs := func(t seek.Instant) bool {
 		_, ok := seek.Reach(b, e, q.Look(seek.Forward, t, t))
 		return ok
@@ -149,7 +123,7 @@ func ofExpression(b *seek.Budget, e Expression, q seek.Query) (changes []Change)
 			}
 			for wall := clock.Set.Next(lo); wall < hi && !b.Spent(); wall = clock.Set.Next(wall + 1) {
 				b.Spend(4)
-				c, ok := clock.change(p, wall)
+				c, ok := changeAt(clock, p, wall)
 				if ok && !seek.Forward.Before(c.now, q.From) && !q.Past(c.now) && c.borneOut(occurs) {
 					changes = append(changes, c)
 				}
@@ -171,8 +145,8 @@ func (c *Change) borneOut(occurs func(seek.Instant) bool) bool {
 	return true
 }
 
-// change says what becomes of a civil time in the gap or the fold that p starts with.
-func (clock Clock) change(p *zone.Period, wall int64) (c Change, ok bool) {
+// changeAt says what becomes of a civil time in the gap or the fold that p starts with.
+func changeAt(clock wallclock.Clock, p *zone.Period, wall int64) (c Change, ok bool) {
 	c = Change{Effect: Moved, Wall: wall, Fixed: clock.Fixed, Fold: wall >= p.Start+p.Offset}
 	at, twin := p.Start, int64(0)
 	if c.Fold {

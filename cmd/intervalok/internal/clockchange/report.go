@@ -11,6 +11,7 @@ import (
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/roll"
 	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -115,8 +116,8 @@ func Note(s seek.Series, loc *time.Location, last, t time.Time) string {
 
 func followsWallClock(s seek.Series, loc *time.Location) bool {
 	expressions, stages := takeApart(s)
-	return slices.ContainsFunc(expressions, func(e Expression) bool { return e.Clocks(loc) != nil }) ||
-		slices.ContainsFunc(stages, func(stage Stage) bool {
+	return slices.ContainsFunc(expressions, func(e wallclock.Expression) bool { return e.Clocks(loc) != nil }) ||
+		slices.ContainsFunc(stages, func(stage wallclock.Stage) bool {
 			_, rolls := stage.Apply(seek.Times{}).(*roll.Roll)
 			return rolls
 		})
