@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/tzname"
 )
 
@@ -49,13 +50,12 @@ func foreignItem(body word, err *ParseError) *ParseError {
 var (
 	systemdLike   = regexp.MustCompile(`(?i)^(OnCalendar=|([a-z]{3,9}([.,-]+[a-z]{3,9})*\s+)?([\d*]+-[\d*]+-[\d*]+\s*)?[\d*,./]+:[\d*]|[\d*]+-[\d*]+-[\d*]+$|[a-z]{3}\.\.[a-z]{3})`)
 	systemdSimple = regexp.MustCompile(`(?i)^(?:([a-z.,-]+)\s+)?(?:\*-\*-\*\s+)?0?(\d\d?):0?(\d\d?)(?::00)?$`)
-	ruleLike      = regexp.MustCompile(`(?i)^(DTSTART|RRULE|RDATE|EXDATE|BEGIN:)|^[^#]*\bFREQ\s*=`)
 )
 
 // foreignText returns a better error for text that is no cron at all, or nil.
 func foreignText(text word) *ParseError {
 	switch {
-	case ruleLike.MatchString(text.text):
+	case ruletext.Is(text.text):
 		return fault("", text, "this is a recurrence rule, and no cron expression: read it with package rrule")
 	case !systemdLike.MatchString(text.text):
 		return nil

@@ -32,6 +32,8 @@ var (
 
 func (s *searcher) Direct() seek.Series { return (*Schedule)(s) }
 
+func (s *searcher) Reading() (_ Dialect, hashed bool) { return s.dialect, s.hashed }
+
 func (s *searcher) Seek(b *seek.Budget, q seek.Query) seek.Answer {
 	if s.every != nil {
 		return seek.Own(s.every.Series).Seek(b, q)

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/ruletext"
 )
 
 // withDefaults returns the pattern with what it leaves unsaid taken from the start.
@@ -47,7 +47,7 @@ func (r *recur) compile(start int64, gaps *gapList, load *int) *clipped {
 	const perPattern = 60 // steps, from reading its text on
 	r = r.withDefaults(start)
 	times := newTimetable(r, start)
-	*load += perPattern + times.bytes()/seek.BytesPerLoad
+	*load += perPattern + times.bytes()/ruletext.BytesPerLoad
 	if times.empty() {
 		return nil
 	}

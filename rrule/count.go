@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/zone"
 )
@@ -66,7 +67,7 @@ func (c *clipped) makeUpForGaps(gaps *gapList, onceADay bool, load *int) {
 	}
 	var owed int64 // twins that the last time doesn't yet allow for
 	known := map[gapKind]int64{}
-	for i := 0; c.last < civil.Last && *load <= seek.MaxLoad; i++ {
+	for i := 0; c.last < civil.Last && *load <= ruletext.MaxLoad; i++ {
 		from, size, ok := gaps.at(i, end, load) // the twins are in the size seconds after the gap
 		if !ok {
 			break

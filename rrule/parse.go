@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/tzname"
 )
 
@@ -19,20 +19,15 @@ const (
 	example = "DTSTART;TZID=Europe/Berlin:20260105T090000 RRULE:FREQ=WEEKLY;INTERVAL=2;BYDAY=MO"
 )
 
-type options struct {
-	start time.Time
-	loc   *time.Location
-}
-
 // An Option supplies what the text leaves out. The text takes precedence over it.
-type Option func(*options)
+type Option func(*ruletext.Options)
 
 // WithStart gives the start, to the second, for text without DTSTART. The rule
 // is in t's zone, unless [WithLocation] names another. The zero time is no start.
-func WithStart(t time.Time) Option { return func(o *options) { o.start = t } }
+func WithStart(t time.Time) Option { return func(o *ruletext.Options) { o.Start = t } }
 
 // WithLocation gives the zone, for a rule whose DTSTART names none.
-func WithLocation(loc *time.Location) Option { return func(o *options) { o.loc = loc } }
+func WithLocation(loc *time.Location) Option { return func(o *ruletext.Options) { o.Zone = loc } }
 
 // Parse reads a rule, such as "FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=17". It never reads
 // the clock. Text over 256 KiB is refused, and so are dozens of patterns that are
@@ -40,9 +35,18 @@ func WithLocation(loc *time.Location) Option { return func(o *options) { o.loc =
 func Parse(text string, opts ...Option) (*Rule, error) {
 	var d draft
 	for _, opt := range opts {
-		opt(&d.options)
+		opt(&d.Options)
 	}
-	return d.parseAndLocate(text)
+	if d.Load != nil {
+		d.load = *d.Load
+		defer func() { *d.Load = d.load }()
+	}
+	r, err := d.parse(text)
+	if err != nil {
+		err.locate(text, d.lines)
+		return nil, err
+	}
+	return r, nil
 }
 
 // MustParse is Parse for a rule in the program's source. It panics on an error.
@@ -56,7 +60,7 @@ func MustParse(text string, opts ...Option) *Rule {
 
 // A draft collects the lines, which mean nothing until all have been read.
 type draft struct {
-	options
+	ruletext.Options
 	lines           []string
 	dtstart         *stamp
 	recurs, exrules []*recur
@@ -65,17 +69,7 @@ type draft struct {
 	zones   map[string]*time.Location // by TZID
 	gaps    *gapList
 	ignored []string
-	load    int // see seek.MaxLoad
-}
-
-// parseAndLocate says where in the text a fault is.
-func (d *draft) parseAndLocate(text string) (*Rule, error) {
-	r, err := d.parse(text)
-	if err != nil {
-		err.locate(text, d.lines)
-		return nil, err
-	}
-	return r, nil
+	load    int // see ruletext.MaxLoad
 }
 
 func (d *draft) parse(text string) (*Rule, *ParseError) {
@@ -93,7 +87,7 @@ func (d *draft) parse(text string) (*Rule, *ParseError) {
 			err.line = i + 1
 			return nil, err
 		}
-		if d.load > seek.MaxLoad {
+		if d.load > ruletext.MaxLoad {
 			return nil, tooCostly()
 		}
 	}

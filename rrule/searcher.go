@@ -18,19 +18,9 @@ func (r *Rule) Internal(k seek.Key) seek.Searcher {
 	case !seek.Opens[*Rule](k):
 		return nil
 	case r.isZero():
-		return never{}
+		return seek.Times{}
 	}
 	return r.searcher
-}
-
-// never is the searcher of the zero Rule.
-type never struct{ seek.Times }
-
-func (never) ReadRule(text string, loc *time.Location, load *int) (seek.Series, error) {
-	d := draft{options: options{loc: loc}, load: *load}
-	r, err := d.parseAndLocate(text)
-	*load = d.load
-	return r, err
 }
 
 // A searcher is a rule as package seek sees it: the union of its streams, less
@@ -42,8 +32,7 @@ type searcher struct {
 }
 
 var (
-	_ seek.Native     = (*Rule)(nil)
-	_ seek.RuleReader = never{}
+	_ seek.Native = (*Rule)(nil)
 	_ interface {
 		wallclock.Expression
 		english.Describable

@@ -10,7 +10,7 @@ import (
 
 	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/roll"
-	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/internal/timetext"
 	"github.com/intervalok/intervalok/internal/tzname"
@@ -38,10 +38,9 @@ type builder struct {
 	*built
 	errs ErrorList
 
-	reading    expression.Options
+	reader     *expression.Reader
 	badDialect bool
 	parsed     map[string]expression.Schedule // by text
-	load       int                            // see seek.MaxLoad
 }
 
 // read checks the size and the options, and then takes some more steps.
@@ -109,25 +108,26 @@ func (b *builder) readOptions(s Spec) {
 			b.loc = loc
 		}
 	}
-	b.reading = expression.Options{Zone: b.loc, HashKey: s.HashKey}
+	reading := expression.Options{Zone: b.loc, HashKey: s.HashKey}
 	if strings.TrimSpace(s.Dialect) != "" {
-		if err := b.reading.Dialect.UnmarshalText([]byte(s.Dialect)); err != nil {
+		if err := reading.Dialect.UnmarshalText([]byte(s.Dialect)); err != nil {
 			b.fail(place("dialect").fault(err))
 			b.badDialect = true
 		}
 	}
+	b.reader = reading.Reader()
 }
 
 // parse returns nil if the spec has a fault that keeps the text from being read.
 func (b *builder) parse(at place, text string) expression.Schedule {
 	e, known := b.parsed[text]
 	if !known {
-		if b.full() || b.load > seek.MaxLoad || b.badDialect && !expression.IsRule(text) {
+		if b.full() || b.reader.Load > ruletext.MaxLoad || b.badDialect && !ruletext.Is(text) {
 			return nil
 		}
 		var err error
-		e, err = b.reading.ParseAmong(text, &b.load)
-		if b.load > seek.MaxLoad {
+		e, err = b.reader.Parse(text)
+		if b.reader.Load > ruletext.MaxLoad {
 			err = errTooCostly
 		}
 		if err != nil {

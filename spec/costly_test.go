@@ -10,6 +10,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/costly"
 	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/spec"
 )
@@ -82,12 +83,12 @@ func TestRulesShareOneLimit(t *testing.T) {
 	for i := range 400 {
 		text += fmt.Sprintf(" FREQ=SECONDLY;INTERVAL=%d;BYHOUR=1", 20000+i)
 	}
-	var reading expression.Options
-	var whole int
-	must(reading.ParseAmong(text, &whole))
-	load := seek.MaxLoad - whole/10
-	if _, err := reading.ParseAmong(text, &load); err == nil || load <= seek.MaxLoad || load > seek.MaxLoad+whole/100 {
-		t.Errorf("a rule of %d steps went %d over the limit: %v", whole, load-seek.MaxLoad, err)
+	reader := expression.Options{}.Reader()
+	must(reader.Parse(text))
+	whole := reader.Load
+	reader.Load = ruletext.MaxLoad - whole/10
+	if _, err := reader.Parse(text); err == nil || reader.Load <= ruletext.MaxLoad || reader.Load > ruletext.MaxLoad+whole/100 {
+		t.Errorf("a rule of %d steps went %d over the limit: %v", whole, reader.Load-ruletext.MaxLoad, err)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
+	"github.com/intervalok/intervalok/internal/ruletext"
 )
 
 // A typedInput is an expression or a rule on standard input.
@@ -14,11 +15,7 @@ type typedInput struct {
 	accepted bool     // by a comment
 }
 
-var (
-	trailingComment = regexp.MustCompile(`(^|\s)#.*`)
-	startLine       = regexp.MustCompile(`(?i)^DTSTART[;:]`)
-	ruleLine        = regexp.MustCompile(`(?i)^((RRULE|EXRULE|RDATE|EXDATE)[;:]|FREQ=)`)
-)
+var trailingComment = regexp.MustCompile(`(^|\s)#.*`)
 
 // splitInputs returns one input for each line that is neither blank nor a comment. A
 // DTSTART that stands alone also takes the lines of its rule, up to a blank one.
@@ -27,13 +24,13 @@ func splitInputs(data []byte) (inputs []typedInput) {
 	inRule := false
 	for i, line := range lines {
 		text := strings.TrimSpace(trailingComment.ReplaceAllString(line, ""))
-		switch {
+		switch keyword := ruletext.Keyword(text); {
 		case text == "":
 			inRule = inRule && strings.TrimSpace(line) != ""
 			continue
-		case !inRule || !ruleLine.MatchString(text):
+		case !inRule || keyword == "" || keyword == "DTSTART":
 			inputs = append(inputs, typedInput{line: i + 1})
-			inRule = startLine.MatchString(text) && !strings.Contains(strings.ToUpper(text), "FREQ")
+			inRule = keyword == "DTSTART" && !strings.Contains(strings.ToUpper(text), "FREQ")
 		}
 		last := &inputs[len(inputs)-1]
 		last.text = append(last.text, text)

@@ -3,7 +3,6 @@
 package expression
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/rrule"
 )
@@ -31,45 +31,42 @@ type Options struct {
 	HashKey string
 }
 
-// ruleWord finds what only a rule has, in upper case.
-var ruleWord = regexp.MustCompile(`\b((FREQ|INTERVAL|BYDAY)\s*=|DTSTART|RRULE|EXRULE|RDATE|EXDATE|BEGIN:)`)
+// Parse reads text as whichever of the two it looks like.
+func (o Options) Parse(text string) (Schedule, error) { return o.Reader().Parse(text) }
 
-// IsRule reports whether text has a word of a rule, outside a comment.
-func IsRule(text string) bool {
-	if !strings.ContainsAny(text, "=:") {
-		return false
-	}
-	// Nothing as long as this is cron, so the rest of it can't change the answer.
-	const enough = 8 << 10
-	text = strings.TrimSpace(text)
-	var kept strings.Builder
-	for line := range strings.Lines(strings.ToUpper(text[:min(len(text), enough)])) {
-		line, _, _ = strings.Cut(line, "#")
-		kept.WriteString(line + "\n")
-	}
-	upper := kept.String()
-	mayBe := slices.ContainsFunc([]string{"FREQ", "INTERVAL", "BYDAY", "DTSTART", "RULE", "DATE", "BEGIN"}, func(word string) bool {
-		return strings.Contains(upper, word) // which is a hundred times quicker than the pattern
-	})
-	return len(text) > enough && mayBe || mayBe && ruleWord.MatchString(upper)
+// A Reader reads many texts, which share the work on a hash key and one limit on the cost of rules.
+type Reader struct {
+	Load int // see [ruletext.MaxLoad]
+
+	zone *time.Location
+	cron []cron.Option
+}
+
+// Reader returns a new Reader.
+func (o Options) Reader() *Reader {
+	return &Reader{zone: o.Zone, cron: []cron.Option{cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey)}}
 }
 
 // Parse reads text as whichever of the two it looks like.
-func (o Options) Parse(text string) (Schedule, error) {
-	return o.ParseAmong(text, new(int))
+func (r *Reader) Parse(text string) (Schedule, error) {
+	if ruletext.Is(text) {
+		return rrule.Parse(text, func(o *ruletext.Options) { o.Zone, o.Load = r.zone, &r.Load })
+	}
+	return cron.Parse(text, r.cron...)
 }
 
-// ParseAmong is Parse for one of several texts that share one [seek.MaxLoad]. It
-// adds the cost of reading a rule to *load.
-func (o Options) ParseAmong(text string, load *int) (Schedule, error) {
-	if !IsRule(text) {
-		return cron.Parse(text, cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey))
+// A cronSearcher is the seek.Searcher of a cron schedule, which tells how it was read.
+type cronSearcher interface {
+	Reading() (dialect cron.Dialect, hashed bool)
+}
+
+// CronReading returns the dialect of a cron schedule, and whether it has an H. ok is false for a rule.
+func CronReading(s intervalok.Series) (dialect cron.Dialect, hashed, ok bool) {
+	c, ok := seek.Own(s).(cronSearcher)
+	if ok {
+		dialect, hashed = c.Reading()
 	}
-	rule, err := seek.Own(new(rrule.Rule)).(seek.RuleReader).ReadRule(text, o.Zone, load)
-	if err != nil {
-		return nil, err
-	}
-	return rule.(Schedule), nil
+	return dialect, hashed, ok
 }
 
 // Description returns the parts of s's description.

@@ -10,20 +10,6 @@ import (
 // ordinary window takes four: one for the series, and three for the window.
 const Steps = 4_000_000
 
-// MaxLoad is the most that it may cost to read a rule, or all of a spec's. The unit
-// is a step, or BytesPerLoad of tables.
-const (
-	MaxLoad      = 12_000_000
-	BytesPerLoad = 4
-)
-
-// A RuleReader is the Searcher of the zero rule. It lets many rules share one MaxLoad.
-type RuleReader interface {
-	// ReadRule is rrule.Parse, but adds the cost of reading to *load, even if it
-	// fails. It stops as soon as *load is over MaxLoad.
-	ReadRule(text string, zone *time.Location, load *int) (Series, error)
-}
-
 // A Budget counts the steps of one query. It counts work and not time, so an
 // answer is the same on every machine. Only one goroutine may use it.
 type Budget struct {

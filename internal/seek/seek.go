@@ -29,9 +29,8 @@
 //     count their work. See wrapper.go.
 //   - Any other series is asked through its two methods, at one step a question.
 //
-// Some Searchers say more. That of a backoff is a [Backoff], and that of the zero
-// rule is a [RuleReader]. Those of a cron schedule, a rule and a spec can also be
-// described and checked for clock changes, through the interfaces of packages
+// Some Searchers say more. That of a backoff is a [Backoff]. Those of a cron schedule,
+// a rule and a spec can also be described and checked for clock changes, through the interfaces of packages
 // english and wallclock.
 //
 // This package can't import the root package, which imports it. The functions

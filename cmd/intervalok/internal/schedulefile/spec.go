@@ -13,18 +13,19 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/spec"
 )
 
 // expressionLike matches the text of a schedule, even one with a slip in it.
-var expressionLike = regexp.MustCompile(`(?i)^\s*(@(every|midnight|\w+ly\b)|(cron|rate|at)\(|[\dH*][\dH*,/()-]*\s.*[*?]|\*\s)|\b(CRON_TZ|TZ|DIALECT|FREQ)=|DTSTART|RDATE`)
+var expressionLike = regexp.MustCompile(`(?i)^\s*(@(every|midnight|\w+ly\b)|(cron|rate|at)\(|[\dH*][\dH*,/()-]*\s.*[*?]|\*\s)|\b(CRON_TZ|TZ|DIALECT)=`)
 
 // looksLikeSpec tells a spec from another file that has an at list, such as one of Austria's towns.
 func (r *file) looksLikeSpec(root, at *yaml.Node) bool {
 	return slices.ContainsFunc(r.tree.items(at), func(item *yaml.Node) bool {
 		text := r.tree.open(item).Value
 		_, err := cron.Parse(text)
-		return err == nil || expressionLike.MatchString(text)
+		return err == nil || ruletext.Is(text) || expressionLike.MatchString(text)
 	}) || slices.ContainsFunc([]string{"except", "during", "roll", "dialect", "hash_key"}, func(key string) bool {
 		_, line := r.tree.get(root, key)
 		return line > 0

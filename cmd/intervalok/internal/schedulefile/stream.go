@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/tzname"
 )
 
@@ -48,13 +48,13 @@ func formatOfContent(text string) format {
 
 func startsDocument(line string) bool {
 	start := documentLine.FindString(line)
-	return start != "" && !expression.IsRule(start)
+	return start != "" && !ruletext.Is(start)
 }
 
 func onlyInACrontab(line string) bool {
 	if m := variable.FindStringSubmatch(line); m != nil {
 		isPrefix := ownPrefix.MatchString(m[1]+"=") || strings.HasSuffix(strings.ToUpper(m[1]), "TZ") && len(strings.Fields(strings.Split(m[2], "#")[0])) > 1
-		return !isPrefix && !expression.IsRule(line)
+		return !isPrefix && !ruletext.Is(line)
 	}
 	m := job.FindStringSubmatch(line)
 	if m == nil || !jobStart.MatchString(line) {
