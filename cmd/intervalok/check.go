@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
+	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/expression"
 )
 
 // A checker goes through the inputs.
@@ -172,7 +174,7 @@ func (k *checker) addEntry(e schedulefile.Entry) {
 
 // examine settles the zone and the reference, and has the finding look at the schedule.
 func (k *checker) examine(f *finding, s source) error {
-	if s.zone == nil && strings.HasPrefix(s.text, "DIALECT=eventbridge ") {
+	if dialect, _, _ := expression.CronReading(s.series); s.zone == nil && dialect == cron.EventBridge {
 		s.zone = time.UTC // as on AWS
 	}
 	loc, err := firstZone(s.zone)

@@ -11,6 +11,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/tzname"
 	"github.com/intervalok/intervalok/spec"
@@ -54,10 +55,20 @@ func (c *command) sourceFlags(specUsage string) *sourceFlags {
 		f.reading.Zone, err = tzname.Load(strings.TrimSpace(name))
 		return err
 	})
-	c.TextVar(&f.reading.Dialect, "dialect", cron.Standard, "the `dialect` of cron: standard, crontab, kubernetes, quartz, eventbridge, spring or jenkins")
+	c.TextVar(&f.reading.Dialect, "dialect", cron.Standard, "the `dialect` of cron: "+english.Choice(dialectNames()))
 	c.StringVar(&f.reading.HashKey, "hash-key", "", "the `key`, such as the job's name, from which H takes its values")
 	c.list(&f.specPaths, "spec", specUsage)
 	return f
+}
+
+func dialectNames() (names []string) {
+	for d := cron.Standard; ; d++ {
+		name, err := d.MarshalText()
+		if err != nil {
+			return names
+		}
+		names = append(names, string(name))
+	}
 }
 
 const specOperand = "read a spec from this JSON or YAML `file`, or from standard input for -"
@@ -67,15 +78,17 @@ var errSpecAndExpression = errors.New("give an expression or --spec, not both")
 func (f *sourceFlags) fromText(text string) (source, error) {
 	e, err := f.reading.Parse(text)
 	if err != nil {
-		if fault, ok := errors.AsType[*cron.ParseError](err); ok && strings.Contains(fault.Reason(), "needs a hash key") {
+		withKey := f.reading
+		withKey.HashKey = "any"
+		if _, still := withKey.Parse(text); still == nil {
 			err = fmt.Errorf("%w: give it with --hash-key", err)
 		}
 		return source{}, err
 	}
 	s := expressionSource(e, text)
-	if _, isCron := e.(*cron.Schedule); !isCron {
+	if _, hashed, isCron := expression.CronReading(e); !isCron {
 		s.idleFlags = f.noEffect("on a rule", "dialect", "hash-key")
-	} else if !strings.Contains(s.text, "HASH=") {
+	} else if !hashed {
 		s.idleFlags = f.noEffect("on an expression without H", "hash-key")
 	}
 	return s, nil
