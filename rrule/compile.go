@@ -125,7 +125,7 @@ func (r *recur) stepsPerCentury(times *timetable) int64 {
 }
 
 // A clipped set is the members of an expansion from its first to its last. It is
-// a search.Set.
+// a wallclock.Set.
 type clipped struct {
 	set         expansion
 	first, last int64

@@ -19,15 +19,21 @@ const (
 	example = "DTSTART;TZID=Europe/Berlin:20260105T090000 RRULE:FREQ=WEEKLY;INTERVAL=2;BYDAY=MO"
 )
 
+type options struct {
+	start time.Time
+	loc   *time.Location
+	ruletext.Sharing
+}
+
 // An Option supplies what the text leaves out. The text takes precedence over it.
-type Option func(*ruletext.Options)
+type Option func(*options)
 
 // WithStart gives the start, to the second, for text without DTSTART. The rule
 // is in t's zone, unless [WithLocation] names another. The zero time is no start.
-func WithStart(t time.Time) Option { return func(o *ruletext.Options) { o.Start = t } }
+func WithStart(t time.Time) Option { return func(o *options) { o.start = t } }
 
 // WithLocation gives the zone, for a rule whose DTSTART names none.
-func WithLocation(loc *time.Location) Option { return func(o *ruletext.Options) { o.Zone = loc } }
+func WithLocation(loc *time.Location) Option { return func(o *options) { o.loc = loc } }
 
 // Parse reads a rule, such as "FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=17". It never reads
 // the clock. Text over 256 KiB is refused, and so are dozens of patterns that are
@@ -35,7 +41,7 @@ func WithLocation(loc *time.Location) Option { return func(o *ruletext.Options) 
 func Parse(text string, opts ...Option) (*Rule, error) {
 	var d draft
 	for _, opt := range opts {
-		opt(&d.Options)
+		opt(&d.options)
 	}
 	if d.Load != nil {
 		d.load = *d.Load
@@ -60,7 +66,7 @@ func MustParse(text string, opts ...Option) *Rule {
 
 // A draft collects the lines, which mean nothing until all have been read.
 type draft struct {
-	ruletext.Options
+	options
 	lines           []string
 	dtstart         *stamp
 	recurs, exrules []*recur

@@ -26,7 +26,7 @@ const firstPoll = 10 * time.Millisecond
 // Send offers the slot that Next returned to a receiver, and calls Passed if it is taken.
 func (f *Follower[S]) Send(ctx context.Context, ticks chan<- time.Time, slot time.Time) {
 	at := seek.Range(slot.Add(-1), slot)
-	if mayHold := !f.work.Unwatched || at.Holds(seek.Find(f.work.Scheduled, at)); mayHold {
+	if mayHold := !f.work.Live || at.Holds(seek.Find(f.work.Scheduled, at)); mayHold {
 		if !f.hold(ctx, ticks, slot) {
 			return
 		}
@@ -35,7 +35,7 @@ func (f *Follower[S]) Send(ctx context.Context, ticks chan<- time.Time, slot tim
 		return
 	}
 	f.Passed(slot)
-	if f.work.Unwatched {
+	if f.work.Live {
 		f.poll = firstPoll
 	}
 }

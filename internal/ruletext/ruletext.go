@@ -4,7 +4,6 @@ package ruletext
 
 import (
 	"strings"
-	"time"
 	"unicode"
 )
 
@@ -15,14 +14,16 @@ const (
 	BytesPerLoad = 4
 )
 
-// Options are what an rrule.Option sets. They are here so that a spec can set Load,
-// which no other module can.
-type Options struct {
-	Start time.Time
-	Zone  *time.Location
-	// Load, if it is set, lets many rules share one MaxLoad. Parse adds the cost of
-	// reading to it, even if it fails, and stops as soon as it is over the limit.
-	Load *int
+// Sharing is the part of rrule's options that only this module can set.
+type Sharing struct{ Load *int }
+
+// Share sets Load.
+func (s *Sharing) Share(load *int) { s.Load = load }
+
+// WithLoad returns the rrule.Option by which many rules share one MaxLoad. Parse adds the
+// cost of reading to *load, even if it fails, and stops as soon as that is over the limit.
+func WithLoad[Option ~func(Options), Options interface{ Share(*int) }](load *int) Option {
+	return func(o Options) { o.Share(load) }
 }
 
 // keywords are what only a rule has.

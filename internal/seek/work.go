@@ -26,8 +26,8 @@ type Work struct {
 	Scheduled Searcher  // all but the failures and their retries
 	FailedAt  time.Time // the latest failure, or zero; if zero, the two above are the same
 
-	Watches   []Watch // one for each backoff that tells of its changes
-	Unwatched bool    // it has one that doesn't, and that a wrapper may replace at any moment
+	Watches []Watch // one for each backoff that tells of its changes
+	Live    bool    // it has one that doesn't, and that a wrapper may replace at any moment
 }
 
 // WorkOf takes s apart as it is now.
@@ -42,7 +42,7 @@ func WorkOf[S Series](s S) Work {
 			w.FailedAt = f.At
 		}
 		if f.Watch == nil {
-			w.Unwatched = true
+			w.Live = true
 		} else {
 			w.Watches = append(w.Watches, f.Watch)
 		}
