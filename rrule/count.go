@@ -5,7 +5,6 @@ import (
 
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/ruletext"
-	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/zone"
 )
 
@@ -97,24 +96,20 @@ func (c *clipped) makeUpForGaps(gaps *gapList, onceADay bool, load *int) {
 // A gapList is a zone's gaps from a rule's start on, read as far as any of its
 // patterns has needed them.
 type gapList struct {
-	loc         *time.Location
-	start, read int64      // instants
-	gaps        [][2]int64 // the wall time at which each ends, and its seconds
+	loc  *time.Location
+	read int64      // an instant
+	gaps [][2]int64 // the wall time at which each ends, and its seconds
 }
 
 func newGapList(loc *time.Location, start int64) *gapList {
-	return &gapList{loc: loc, start: start, read: start - zone.MaxOffset}
+	return &gapList{loc: loc, read: start - zone.MaxOffset}
 }
 
 // at returns the gap with that index, unless it comes well after end.
 func (l *gapList) at(i int, end int64, load *int) (from, size int64, ok bool) {
-	const cached = 250 * year // the most that a zone's table holds at once
 	var spare zone.Period
 	for i >= len(l.gaps) && l.read <= end {
 		*load += 2
-		if l.read > l.start+cached {
-			*load += seek.ZoneYear / 2
-		}
 		p := zone.At(l.loc, l.read, &spare)
 		l.read = p.End
 		if opens := p.Start + p.Offset; opens > p.Reached {

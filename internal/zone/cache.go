@@ -5,6 +5,8 @@ import (
 	"time"
 	"unsafe"
 	"weak"
+
+	"github.com/intervalok/intervalok/internal/civil"
 )
 
 // Package time is slow to find an offset, and slower still past the end of a
@@ -47,10 +49,58 @@ type bucket struct {
 	lastToScore atomic.Pointer[weak.Pointer[time.Location]]
 }
 
-// A table is filled in lazily. Chunks 272 years apart take each other's place.
+// A table is filled in lazily. It has a place for each chunk from the year 1417 to 2505.
+// Outside those years a zone has one offset or repeats itself, so that no two times of a real
+// zone ever compete for a place, however far apart they are.
 type table struct {
 	loc    *time.Location
-	chunks [256]atomic.Pointer[chunk]
+	chunks [1024]atomic.Pointer[chunk]
+
+	early, late Period // those that hold the first time with a place, and repeatsFrom
+	repeats     bool   // from repeatsFrom on, the zone goes by a yearly rule
+}
+
+const (
+	firstPlaced = -520 << chunkBits
+	lastPlaced  = 504<<chunkBits - 1
+	repeatsFrom = 4_133_980_800 // 1 January 2101, by which every zone's list of transitions has ended
+	cycle       = civil.CycleDays * civil.SecondsPerDay
+)
+
+func newTable(loc *time.Location) *table {
+	// Once it goes by a zone's rule, package time starts a period with each year.
+	start, _ := time.Unix(repeatsFrom+1, 0).In(loc).ZoneBounds()
+	return &table{loc: loc, early: readPeriod(loc, firstPlaced), late: readPeriod(loc, repeatsFrom), repeats: start.Unix() == repeatsFrom}
+}
+
+// miss returns the period of a time whose chunk isn't in the table.
+func (tab *table) miss(t int64, spare *Period) *Period {
+	switch {
+	case t < firstPlaced && tab.early.Start == -civil.Forever:
+		return &tab.early
+	case t > lastPlaced && tab.late.End == civil.Forever:
+		return &tab.late
+	case t > lastPlaced && tab.repeats: // The calendar repeats itself after 400 years, weekdays and all.
+		const from = repeatsFrom + 400*civil.SecondsPerDay // whose period lies wholly under the rule
+		by := (t - from) / cycle * cycle
+		*spare = tab.load(t - by).later(by)
+		return spare
+	}
+	return tab.load(t)
+}
+
+// load returns the period of a time, and reads its chunk if need be.
+func (tab *table) load(t int64) *Period {
+	c := tab.place(t).Load()
+	if c == nil || c.index != t>>chunkBits {
+		c = readChunk(tab.loc, t>>chunkBits)
+		tab.place(t).Store(c)
+	}
+	return c.period(t)
+}
+
+func (tab *table) place(t int64) *atomic.Pointer[chunk] {
+	return &tab.chunks[uint64(t>>chunkBits)%uint64(len(tab.chunks))]
 }
 
 // A chunk holds the periods that overlap its stretch of time, in order.
@@ -77,13 +127,13 @@ func At(loc *time.Location, t int64, spare *Period) *Period {
 			return spare
 		}
 	}
-	index := t >> chunkBits
-	place := &tab.chunks[uint8(index)]
-	c := place.Load()
-	if c == nil || c.index != index {
-		c = readChunk(loc, index)
-		place.Store(c)
+	if c := tab.place(t).Load(); c != nil && c.index == t>>chunkBits {
+		return c.period(t)
 	}
+	return tab.miss(t, spare)
+}
+
+func (c *chunk) period(t int64) *Period {
 	i := int(c.startsIn[uint64(t)>>partBits%uint64(len(c.startsIn))])
 	for c.periods[i].End <= t {
 		i++
@@ -109,7 +159,7 @@ func (b *bucket) find(loc *time.Location, hash uint64) *table {
 		b.lastToScore.Store(new(weak.Make(loc)))
 		b.candidate.Store(seen - tableScore/2)
 	default:
-		tab := &table{loc: loc}
+		tab := newTable(loc)
 		b.tables[1].Store(b.tables[0].Swap(tab))
 		b.candidate.Store(0)
 		return tab
@@ -118,7 +168,7 @@ func (b *bucket) find(loc *time.Location, hash uint64) *table {
 }
 
 func readChunk(loc *time.Location, index int64) *chunk {
-	c := &chunk{index: index}
+	c := &chunk{index: index, periods: make([]Period, 0, 4)} // which is enough for most years
 	for t := index << chunkBits; t>>chunkBits == index; {
 		p := readPeriod(loc, t)
 		for part := range c.startsIn {

@@ -55,6 +55,16 @@ func (p *Period) Plain(wall int64) bool {
 	return wall > p.plainAfter && wall < p.plainBefore
 }
 
+// later returns the same period some seconds on.
+func (p Period) later(seconds int64) Period {
+	for _, t := range [...]*int64{&p.Start, &p.End, &p.Reached, &p.Resumes, &p.ShiftEnd, &p.plainAfter, &p.plainBefore} {
+		if *t != -civil.Forever {
+			*t += seconds
+		}
+	}
+	return p
+}
+
 // readPeriod asks package time for the period that holds t.
 //
 // It walks forward only. Past the end of a zone's table, the start that

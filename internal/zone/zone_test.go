@@ -1,6 +1,7 @@
 package zone_test
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -70,5 +71,39 @@ func TestDay(t *testing.T) {
 		if start, end := zone.Day(must(time.LoadLocation(tt[0])), unix(tt[1])); start != unix(tt[2]) || end != unix(tt[3]) {
 			t.Errorf("%v: got %v to %v", tt, civil.Time(start), civil.Time(end))
 		}
+	}
+}
+
+func TestATableAgreesWithPackageTimeInEveryYear(t *testing.T) {
+	rng := rand.New(rand.NewPCG(32, 2))
+	for _, name := range []string{"Europe/Berlin", "Australia/Lord_Howe", "America/Nuuk", "Africa/Casablanca", "Asia/Gaza", "Asia/Tokyo", "UTC"} {
+		loc := must(time.LoadLocation(name))
+		for i := range 3000 {
+			at := civil.First + rng.Int64N(civil.Last-civil.First)
+			if p := zone.At(loc, at, new(zone.Period)); i%2 == 0 && p.End != civil.Forever {
+				at = p.End - rng.Int64N(2)
+			}
+			if i%100 == 0 { // a zone that is loaded afresh has no table
+				if got, want := zone.At(loc, at, new(zone.Period)), zone.At(must(time.LoadLocation(name)), at, new(zone.Period)); *got != *want {
+					t.Fatalf("%s at %v: got %+v, want %+v", name, civil.Time(at), got, want)
+				}
+			}
+			if _, offset := time.Unix(at, 0).In(loc).Zone(); zone.At(loc, at, new(zone.Period)).Offset != int64(offset) {
+				t.Fatalf("%s at %v: the offset isn't %d", name, civil.Time(at), offset)
+			}
+		}
+	}
+}
+
+func TestNoTwoYearsCompeteForAPlace(t *testing.T) {
+	loc, spare := must(time.LoadLocation("Europe/Berlin")), new(zone.Period)
+	sweep := func() {
+		for at := int64(civil.First); at < civil.Last; at += 17 << 25 {
+			zone.At(loc, at, spare)
+		}
+	}
+	sweep()
+	if n := testing.AllocsPerRun(1, sweep); n != 0 {
+		t.Errorf("%v allocations", n)
 	}
 }
