@@ -91,7 +91,7 @@ const fiveFields = "5 (minute hour day-of-month month day-of-week)"
 
 // try returns the dialect's error for a body, given a hash key.
 func (x *syntax) try(body word) *ParseError {
-	return x.read(parser{&Schedule{}, x, source{key: "any"}}, body)
+	return x.read(parser{&Schedule{}, x, source{key: &sharedKey{text: "any"}}}, body)
 }
 
 func (x *syntax) field(at place) *field {

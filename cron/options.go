@@ -3,6 +3,7 @@ package cron
 import (
 	"cmp"
 	"fmt"
+	"sync"
 	"time"
 )
 
@@ -54,7 +55,25 @@ type options struct {
 // A source holds what an expression's values may come from, besides its text.
 type source struct {
 	anchor *time.Time // nil for the default
-	key    string
+	key    *sharedKey // nil for none
+}
+
+// A sharedKey is hashed once for all the expressions that are read with its option.
+type sharedKey struct {
+	text   string
+	hashes sync.Map // from a *syntax to its hash of the text
+}
+
+func (k *sharedKey) hash(x *syntax, hash func(string) uint64) uint64 {
+	const short = 256 // bytes, which are quicker to hash than to look up
+	if len(k.text) <= short {
+		return hash(k.text)
+	}
+	known, ok := k.hashes.Load(x)
+	if !ok {
+		known, _ = k.hashes.LoadOrStore(x, hash(k.text))
+	}
+	return known.(uint64)
 }
 
 // An Option changes how an expression is read. A prefix in the expression
@@ -74,7 +93,11 @@ func WithLocation(loc *time.Location) Option {
 // WithHashKey sets the key, such as a job's name, from which H takes its
 // values. They never change between releases. An empty key is no key.
 func WithHashKey(key string) Option {
-	return func(o options) options { o.key = key; return o }
+	var shared *sharedKey
+	if key != "" {
+		shared = &sharedKey{text: key}
+	}
+	return func(o options) options { o.key = shared; return o }
 }
 
 // WithAnchor sets an instant that @every and rate() count from, forward and

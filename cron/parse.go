@@ -220,10 +220,10 @@ func (p *parser) item(f *field, list, item word) (run, *ParseError) {
 func (p *parser) useKey(f *field, h word, hash func(key string) uint64) *ParseError {
 	switch {
 	case p.s.hashed || p.s.hashGiven:
-	case p.key == "":
+	case p.key == nil:
 		return fault(f.name, h, "H needs a hash key, such as the job's name")
 	default:
-		p.s.hash = hash(p.key)
+		p.s.hash = p.key.hash(p.syntax, hash)
 	}
 	p.s.hashed = true
 	return nil
