@@ -39,6 +39,7 @@ func costlyRow(s spec.Spec) (cells string, slowest, most float64) {
 		},
 		func() { built.Describe() },
 		func() { built.Warnings() },
+		func() { built.Notes() },
 	} {
 		if refused != nil {
 			cells += " refused |"
@@ -51,7 +52,7 @@ func costlyRow(s spec.Spec) (cells string, slowest, most float64) {
 }
 
 func costlyTable() {
-	fmt.Println("| Spec | `Build` | `Next` | `Prev` | `Step` | `Describe` | `Warnings` | Most allocated |\n|---|---|---|---|---|---|---|---|")
+	fmt.Println("| Spec | `Build` | `Next` | `Prev` | `Step` | `Describe` | `Warnings` | `Notes` | Most allocated |\n|---|---|---|---|---|---|---|---|---|")
 	for _, c := range costly.Known() {
 		cells, _, bytes := costlyRow(c.Spec)
 		fmt.Printf("| %s |%s %.0f MB |\n", c.Name, cells, bytes/1e6)

@@ -51,7 +51,8 @@ func (r *recur) compile(start int64, gaps *gapList, load *int) *clipped {
 	if times.empty() {
 		return nil
 	}
-	c := &clipped{cycle: r.cycle(), stepsPerCentury: r.stepsPerCentury(times)}
+	c := &clipped{cycle: r.cycle()}
+	c.stepsPerCall, c.stepsPerCentury = r.steps(times)
 	if r.has(bySetPos) && r.freq > daily {
 		c.set = newPicker(r, start, times)
 	} else {
@@ -83,8 +84,8 @@ func (r *recur) cycle() int64 {
 	return min(cycles, longest) * civil.CycleDays * civil.SecondsPerDay
 }
 
-// stepsPerCentury estimates what it costs to look through the pattern's months.
-func (r *recur) stepsPerCentury(times *timetable) int64 {
+// steps estimates what it costs to find one time, and to look through the pattern's months.
+func (r *recur) steps(times *timetable) (perCall, perCentury int64) {
 	const months = 1200
 	perMonth := int64(5) // in tenths of a step
 	if times.drift != 0 {
@@ -111,7 +112,8 @@ func (r *recur) stepsPerCentury(times *timetable) int64 {
 		if r.skip > skipOmit {
 			perPick = 60
 		}
-		return periods * (10 + monthsEach*perMonth + perPick*int64(len(r.by[bySetPos]))) / 10
+		// Even the nearest pick takes a look at all of its period.
+		return monthsEach * perMonth / 20, periods * (10 + monthsEach*perMonth + perPick*int64(len(r.by[bySetPos]))) / 10
 	}
 	seen := int64(months)
 	switch {
@@ -121,7 +123,7 @@ func (r *recur) stepsPerCentury(times *timetable) int64 {
 	default:
 		seen = min(periods, months/12*int64(bits.OnesCount64(r.months())))
 	}
-	return seen * perMonth / 10
+	return 0, seen * perMonth / 10
 }
 
 // A clipped set is the members of an expansion from its first to its last. It is
@@ -130,7 +132,7 @@ type clipped struct {
 	set         expansion
 	first, last int64
 
-	cycle, stepsPerCentury int64
+	cycle, stepsPerCall, stepsPerCentury int64
 }
 
 func (c *clipped) Next(t int64) int64 {
@@ -162,7 +164,7 @@ func (c *clipped) Count(from, to int64) int64 {
 }
 
 func (c *clipped) Effort(from, to int64) int {
-	return 1 + c.scan(min(max(from, to), c.last)-max(min(from, to), c.first), civil.Forever)
+	return 1 + int(c.stepsPerCall) + c.scan(min(max(from, to), c.last)-max(min(from, to), c.first), civil.Forever)
 }
 
 // scan returns the steps that it takes to look through some seconds, or at most through limit.

@@ -3,6 +3,7 @@ package rrule
 import (
 	"slices"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
@@ -29,6 +30,10 @@ type searcher struct {
 	seek.Searcher
 	rule    Rule // a copy, as the original may be overwritten
 	streams []*stream
+
+	// A spec may repeat a long rule a thousand times, and asks for its description for each.
+	describe    sync.Once
+	description english.Description
 }
 
 var (
@@ -39,7 +44,10 @@ var (
 	} = (*searcher)(nil)
 )
 
-func (s *searcher) Description() english.Description { return s.rule.description() }
+func (s *searcher) Description() english.Description {
+	s.describe.Do(func() { s.description = s.rule.description() })
+	return s.description
+}
 
 func (s *searcher) Clocks(reference *time.Location) []wallclock.Clock {
 	clocks := make([]wallclock.Clock, len(s.streams))

@@ -72,6 +72,12 @@ func Known() []Case {
 		})}},
 		{"1,000 expressions with 400 ranges of years each", spec.Spec{At: each(1000, func(i int) string { return fmt.Sprintf("0 0 0 30 2 * %s%d", strings.Repeat("1970-9999,", 400), 2000+i) })}},
 		{"1,000 rules of 250 kB", spec.Spec{At: each(1000, func(i int) string { return fmt.Sprint("FREQ=DAILY;UNTIL=", 3000+i, "0101") + longList })}},
+		{"An offset of 272 years, all excluded", spec.Spec{At: []string{"* * * * *"}, Zone: "Europe/Berlin", Offset: "-99420d", Except: []spec.Window{{From: "* * * * *", For: "1s"}}}},
+		{"40 rules with 16,000 `EXDATE`s each, in years far apart", spec.Spec{At: each(40, func(i int) string { return farExdates(zones[i%len(zones)], i, 16000) })}},
+		{"366 positions in a year, all excluded", one(from2026 + " RRULE:" + manyPicks + " EXRULE:" + manyPicks)},
+		{"One long rule 1,000 times", spec.Spec{At: slices.Repeat([]string{longRule}, 1000), Except: []spec.Window{{Dates: []string{"2027-01-01"}}}}},
+		{"The same as 999 windows", spec.Spec{At: []string{"0 9 1 * *"}, Roll: "forward", Except: slices.Repeat([]spec.Window{{Name: "closed", Days: longRule}}, 999)}},
+		{"1,000 expressions and a `hash_key` of 1 MB", spec.Spec{At: each(1000, func(i int) string { return fmt.Sprintf("H %d %d * *", i%24, 1+i/24%28) + strings.Repeat(" ", i/672) }), HashKey: strings.Repeat("k", 1<<20)}},
 		{"Yearly runs in 22 zones, all excluded", spec.Spec{
 			At:     each(990, func(i int) string { return fmt.Sprintf("TZ=%s %d 12 1 7 *", zones[i%len(zones)], i/len(zones)) }),
 			Except: []spec.Window{{From: "0 0 1 6 *", To: "0 0 1 8 *"}},
@@ -79,14 +85,33 @@ func Known() []Case {
 	}
 }
 
-var longList = exdates(28000, 2)
+var (
+	longList  = exdates(28000, 2)
+	longRule  = rule(from2026, 4, "FREQ=YEARLY;INTERVAL=%d;BYSECOND="+numbers(0, 58)+";BYMINUTE="+numbers(0, 58)+";BYYEARDAY="+numbers(1, 366)) + exdates(12000, 2)
+	manyPicks = "FREQ=YEARLY;BYDAY=1MO,2TU,3WE,4TH,5FR,6SA,7SU;BYMINUTE=" + numbers(0, 59) + ";BYSETPOS=" + numbers(1, 366)
+)
+
+func numbers(first, last int) string {
+	return strings.Join(each(last-first+1, func(i int) string { return fmt.Sprint(first + i) }), ",")
+}
+
+// farExdates returns a daily rule in UTC without some times in a zone, each 272 years from the last.
+func farExdates(zone string, seed, n int) string {
+	return from2026 + "Z RRULE:FREQ=DAILY EXDATE;TZID=" + zone + ":" + strings.Join(each(n, func(i int) string {
+		return fmt.Sprintf("%04d0601T%02d%02d00", 2030+272*(i%29)+i/29%272, seed%24, seed/24)
+	}), ",")
+}
 
 // Random returns a spec that mixes costly parts.
 func Random(seed uint64) spec.Spec {
 	g := generator{rand.New(rand.NewPCG(seed, 18))}
 	s := spec.Spec{
 		At: each(g.size(300), g.expression), Zone: g.pick(append(zones, "UTC")...),
-		Offset: g.pick("", "", "1s", "-3d", "400d1ns"), Roll: g.pick("", "forward", "back"),
+		Offset: g.pick("", "", "1s", "-3d", "400d1ns", "-99420d"), Roll: g.pick("", "forward", "back"),
+	}
+	s.HashKey = strings.Repeat("k", g.size(1<<20))
+	if g.IntN(4) == 0 {
+		s.At = slices.Repeat(s.At[:1], 300)
 	}
 	if s.Roll != "" {
 		s.Nth = []int{1, 1, 3, 250}[g.IntN(4)]
@@ -112,11 +137,14 @@ func (g generator) size(most int) int { return []int{1, 1, 2, 5, most}[g.IntN(5)
 func (g generator) expression(i int) string {
 	if g.IntN(3) == 0 {
 		pattern := g.pick("FREQ=SECONDLY;INTERVAL=%d7;BYMINUTE=1", "FREQ=HOURLY;INTERVAL=%d", "FREQ=YEARLY;BYWEEKNO=53;BYDAY=SU;BYMONTHDAY=3;INTERVAL=%d",
-			"FREQ=MONTHLY;BYMONTHDAY=31,1;SKIP=FORWARD;BYSETPOS=-1;INTERVAL=%d", "FREQ=SECONDLY;INTERVAL=8640%d;BYHOUR=1;BYMINUTE=1;BYMONTH=2", "FREQ=MINUTELY;COUNT=%d000000")
-		return rule(from2026, []int{1, 1, 4}[g.IntN(3)], pattern) + g.pick("", "", " EXRULE:FREQ=SECONDLY", " EXRULE:FREQ=MINUTELY", exdates(200, 1+i%3))
+			"FREQ=MONTHLY;BYMONTHDAY=31,1;SKIP=FORWARD;BYSETPOS=-1;INTERVAL=%d", "FREQ=SECONDLY;INTERVAL=8640%d;BYHOUR=1;BYMINUTE=1;BYMONTH=2", "FREQ=MINUTELY;COUNT=%d000000", manyPicks)
+		return rule(from2026, []int{1, 1, 4}[g.IntN(3)], pattern) + g.pick("", "", " EXRULE:FREQ=SECONDLY", " EXRULE:FREQ=MINUTELY", " EXRULE:"+manyPicks, exdates(200, 1+i%3))
+	}
+	if g.IntN(10) == 0 {
+		return farExdates(g.pick(zones...), i, 200)
 	}
 	return g.pick("", "", "TZ="+g.pick(zones...)+" ") + g.pick(
-		fmt.Sprintf("@every %dns", 2+i), fmt.Sprintf("@every %dms", 1+i), "* * * * * *", fmt.Sprintf("%d * * * * *", i%60), fmt.Sprintf("%d 2 * * *", i%60),
+		fmt.Sprintf("@every %dns", 2+i), fmt.Sprintf("@every %dms", 1+i), "* * * * * *", "H H * * *", fmt.Sprintf("%d * * * * *", i%60), fmt.Sprintf("%d 2 * * *", i%60),
 		fmt.Sprintf("%d 0 29 2 +1", i%60), fmt.Sprintf("%d 0 1W,9W,LW,L-3W * +SUN", i%60), fmt.Sprintf("%d 9 1 1 *", i%60), "* * * * * * 2026-2028", "GAP=skip 0 2 * 3 0L")
 }
 
