@@ -121,3 +121,20 @@ func TestGivingUpIsNotNone(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestCountsStayExactWhenAWindowLooksFarBack(t *testing.T) {
+	t.Parallel()
+	const late = "DTSTART:20230101T000000 RRULE:FREQ=MINUTELY EXRULE:FREQ=MINUTELY;UNTIL=20280101"
+	end := from2027.AddDate(0, 0, 10)
+	s := spec.Spec{At: []string{"0 12 * * *"}, Except: []spec.Window{{From: late, To: "2029-01-01T00:00:00Z"}}}
+	if d := must(s.OpenHours()).Elapsed(from2027, end); d != 240*time.Hour {
+		t.Errorf("open for %v", d)
+	}
+	rolled, lasting := s, s
+	rolled.Roll, lasting.Except = "forward", []spec.Window{{From: late, For: "30000h"}}
+	for i, series := range []intervalok.Series{must(s.Build()), must(rolled.Build()), intervalok.Earliest(must(lasting.Build()), intervalok.At(end.Add(-12*time.Hour)))} {
+		if n := intervalok.Count(series, from2027, end); n != 10 {
+			t.Errorf("case %d: counted %d", i, n)
+		}
+	}
+}

@@ -21,16 +21,13 @@ func (w Set) Elapsed(from, to time.Time) time.Duration {
 	b := seek.NewRenewingBudget()
 	defer b.Release()
 	var inside time.Duration
-	q := seek.Query{From: start, Limit: end, Dir: seek.Forward, Zone: from.Location()}
-	for seek.Forward.Before(q.From, end) && inside < span.Far && b.GoOn() {
-		s := w.set().Stretch(b, q)
-		if s.Until == q.From {
+	for at, s := range w.stretches(b, seek.Query{From: start, Limit: seek.Backward.Step(end), Dir: seek.Forward, Zone: from.Location()}) {
+		if s.Inside {
+			inside = span.Add(inside, seek.Forward.Distance(at, seek.Forward.Nearer(s.Until, end)))
+		}
+		if inside >= span.Far {
 			break
 		}
-		if s.Inside {
-			inside = span.Add(inside, seek.Forward.Distance(q.From, seek.Forward.Nearer(s.Until, end)))
-		}
-		q.From = s.Until
 	}
 	return sign * inside
 }
@@ -53,21 +50,17 @@ func (w Set) Add(t time.Time, d time.Duration) (time.Time, bool) {
 	}
 	b := seek.NewBudget()
 	defer b.Release()
-	for !q.From.Ended() && !b.Spent() {
-		s := w.set().Stretch(b, q)
-		if s.Until == q.From {
-			break
+	for at, s := range w.stretches(b, q) {
+		if !s.Inside {
+			continue
 		}
-		if s.Inside {
-			if last := q.Dir.Move(q.From, left); q.Dir.Before(last, s.Until) {
-				if d > 0 {
-					last = seek.Forward.Step(last)
-				}
-				return last.In(t.Location()), true
+		if last := q.Dir.Move(at, left); q.Dir.Before(last, s.Until) {
+			if d > 0 {
+				last = seek.Forward.Step(last)
 			}
-			left -= q.Dir.Distance(q.From, s.Until)
+			return last.In(t.Location()), true
 		}
-		q.From = s.Until
+		left -= q.Dir.Distance(at, s.Until)
 	}
 	return time.Time{}, false
 }

@@ -14,6 +14,8 @@ import (
 // any other. An answer is then still a bound, which does for the end of a stretch.
 // Where it doesn't settle which side an instant is on, the stretch is empty.
 
+func searcherOf(s intervalok.Series) seek.Searcher { return seek.Resuming(seek.Of(s)) }
+
 func unknown(q seek.Query) seek.Stretch { return seek.Stretch{Until: q.From} }
 
 // nextEdge returns an instant after q's start, short of which s doesn't occur.
@@ -37,7 +39,7 @@ func backThrough(b *seek.Budget, s seek.Searcher, q seek.Query, since, known see
 // FromTo returns the windows from each occurrence of opens to the first of
 // closes strictly after it. One with no closing after it stays open.
 func FromTo(opens, closes intervalok.Series) Set {
-	return Set{&fromTo{seek.Of(opens), seek.Of(closes)}}
+	return Set{&fromTo{searcherOf(opens), searcherOf(closes)}}
 }
 
 type fromTo struct{ opens, closes seek.Searcher }
@@ -76,7 +78,7 @@ func Lasting(opens intervalok.Series, d time.Duration) Set {
 	if d <= 0 {
 		return Set{}
 	}
-	return Set{&lasting{seek.Of(opens), d}}
+	return Set{&lasting{searcherOf(opens), d}}
 }
 
 type lasting struct {
@@ -107,7 +109,7 @@ func (w *lasting) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 // Days returns the whole days in loc on which s has an occurrence, in the years
 // 1 to 9999. A series with no zone of its own is read in loc. A nil loc means the
 // zone of the reference.
-func Days(s intervalok.Series, loc *time.Location) Set { return Set{&days{seek.Of(s), loc}} }
+func Days(s intervalok.Series, loc *time.Location) Set { return Set{&days{searcherOf(s), loc}} }
 
 type days struct {
 	series seek.Searcher

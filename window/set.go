@@ -22,6 +22,7 @@
 package window
 
 import (
+	"iter"
 	"time"
 
 	"github.com/intervalok/intervalok"
@@ -91,16 +92,23 @@ func (w Set) UntilOutside(ref time.Time) time.Duration { return w.until(ref, fal
 func (w Set) until(ref time.Time, inside bool) time.Duration {
 	b := seek.NewBudget()
 	defer b.Release()
-	q := from(ref, seek.Forward)
-	for !q.From.Ended() && !b.Spent() {
-		s := w.set().Stretch(b, q)
-		if s.Until == q.From {
-			break
-		}
+	for start, s := range w.stretches(b, from(ref, seek.Forward)) {
 		if s.Inside == inside {
-			return seek.Forward.Distance(seek.At(ref), q.From)
+			return seek.Forward.Distance(seek.At(ref), start)
 		}
-		q.From = s.Until
 	}
 	return intervalok.Never
+}
+
+// stretches yields one stretch after another with its start, through q's limit or until b is spent.
+func (w Set) stretches(b *seek.Budget, q seek.Query) iter.Seq2[seek.Instant, seek.Stretch] {
+	return func(yield func(seek.Instant, seek.Stretch) bool) {
+		for !q.Past(q.From) && b.GoOn() {
+			s, ok := seek.StretchOf(b, w.set(), q)
+			if !ok || !yield(q.From, s) {
+				return
+			}
+			q.From = s.Until
+		}
+	}
 }

@@ -63,11 +63,10 @@ func (r *Roll) Tally(b *seek.Budget, q seek.Query) (n int) {
 		if !ok {
 			return n
 		}
-		r.cut(b, &p, q.Start(first))
-		if p.until == first {
+		if !b.Insist(func() bool { r.cut(b, &p, q.Start(first)); return p.until != first }) {
 			return n
 		}
-		inPiece, _ := years.Clip(q.Start(first).Through(seek.Backward.Step(p.until)))
+		inPiece := q.Start(first).Through(seek.Backward.Step(p.until))
 		n, q.From = span.AddCounts(n, r.landed(p.shifts).Tally(b, inPiece)), p.until
 	}
 }

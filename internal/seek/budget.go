@@ -22,6 +22,7 @@ type Budget struct {
 
 	zones    zoneMeter
 	memos    map[memoKey][]memo
+	searched map[memoKey]memo // see Resuming
 	recalled recollection
 }
 
@@ -46,7 +47,7 @@ func NewRenewingBudget() *Budget {
 
 // Release ends the use of b.
 func (b *Budget) Release() {
-	b.memos = nil
+	b.memos, b.searched = nil, nil
 	budgets.Put(b)
 }
 

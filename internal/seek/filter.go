@@ -48,8 +48,8 @@ func (f *Filter) Tally(b *Budget, q Query) (n int) {
 			return n
 		}
 		q.From = first
-		s := f.Set.Stretch(b, q)
-		if s.Until == first {
+		s, ok := StretchOf(b, f.Set, q)
+		if !ok {
 			return n
 		}
 		if s.Inside == f.Inside {

@@ -20,7 +20,7 @@ func (m *memo) covers(q *Query) bool {
 	return !q.Dir.Before(q.From, m.from) && q.Dir.Before(q.From, m.until)
 }
 
-// An identity tells unions and wrappers apart by its address, which is why it has a size.
+// An identity tells those who keep memos apart by its address, which is why it has a size.
 type identity struct{ _ byte }
 
 type memoKey struct {

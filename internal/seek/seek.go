@@ -206,8 +206,12 @@ func Count(s Searcher, from, to time.Time) int {
 // renews itself, and reports whether it found an occurrence within the limit.
 func Reach(b *Budget, s Searcher, q Query) (Instant, bool) {
 	for !q.Past(q.From) && b.GoOn() {
-		a := s.Seek(b, q)
-		if a.Found || a.At == q.From {
+		var a Answer
+		moved := b.Insist(func() bool {
+			a = s.Seek(b, q)
+			return a.Found || a.At != q.From
+		})
+		if a.Found || !moved {
 			return a.At, q.Holds(a)
 		}
 		q.From = a.At

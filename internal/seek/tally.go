@@ -108,8 +108,11 @@ func (c census) merge(b *Budget, q Query) int {
 	n, seen := c.first, Backward.End()
 	for len(heap) > 0 && n < math.MaxInt && b.GoOn() {
 		top := &heap[0]
-		if top.at != seen && c.members[0].Seek(b, q.Look(Forward, top.at, top.at)).At != top.at {
-			n++
+		if top.at != seen {
+			// A search that got no further than the instant may yet find it.
+			if at, shared := Reach(b, c.members[0], q.Look(Forward, top.at, top.at)); !shared && at != top.at {
+				n++
+			}
 		}
 		seen = top.at
 		var more bool
