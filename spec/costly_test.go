@@ -117,7 +117,7 @@ func TestGivingUpIsNotNone(t *testing.T) {
 		t.Errorf("within an hour: %+v in %d steps", a, b.Used())
 	}
 	got := must(build(`{"at":["* * * * *"],"except":[{"from":"* * * * *","for":"1s"}]}`)).Warnings()
-	if len(got) != 1 || !strings.Contains(got[0], "as far as the search got") || strings.Contains(got[0], "never") {
+	if len(got) != 1 || !strings.Contains(got[0], "as far as the search got") || strings.Contains(got[0], "never") || strings.Contains(got[0], ".") {
 		t.Errorf("got %q", got)
 	}
 }

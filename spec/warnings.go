@@ -53,7 +53,7 @@ func (b *built) neverFires(budget *seek.Budget) string {
 		return ""
 	}
 	before := b.Seek(budget, seek.Beyond(middle.Add(1), seek.Backward))
-	from, to := english.DateTime(before.At.In(b.loc)), english.DateTime(after.At.In(b.loc))
+	from, to := english.Bound(before.At.In(b.loc), false), english.Bound(after.At.In(b.loc), true)
 	switch {
 	case before.Found:
 		return ""

@@ -53,7 +53,7 @@ func (f *finding) examine(s source, from time.Time) {
 			f.Warnings = append(f.Warnings, "the schedule never fires again: its last run was on "+english.DateTime(last))
 		}
 	} else if !next.Found && len(f.Warnings) == 0 {
-		f.Warnings = append(f.Warnings, "there is no run before "+english.DateTime(next.At.In(from.Location()))+asFar)
+		f.Warnings = append(f.Warnings, "there is no run before "+english.Bound(next.At.In(from.Location()), true)+asFar)
 	}
 }
 

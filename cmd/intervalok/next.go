@@ -93,7 +93,7 @@ func (r *report) walk(s source, ref time.Time, dir seek.Direction, n int) (ended
 			return true
 		}
 		if !a.Found {
-			r.Warnings = append(r.Warnings, "there is no further occurrence up to "+english.DateTime(t)+asFar)
+			r.Warnings = append(r.Warnings, "there is no further occurrence up to "+english.Bound(t, dir == seek.Forward)+asFar)
 			return false
 		}
 		r.Occurrences = append(r.Occurrences, row{t, clockchange.Note(s.series, cmp.Or(s.zone, loc), last, t)})

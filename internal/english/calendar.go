@@ -68,6 +68,15 @@ func DateTime(t time.Time) string {
 	return Date(t) + t.Format(" at 15:04")
 }
 
+// Bound is DateTime for the time that a search has reached, forward or not. It leaves
+// out any fraction of a second, and claims no more than was searched.
+func Bound(t time.Time, forward bool) string {
+	if !forward {
+		t = t.Add(time.Second - 1)
+	}
+	return DateTime(t.Add(-time.Duration(t.Nanosecond())))
+}
+
 // Elapsed returns "120 hours" or "1 hour and 30 minutes". It doesn't speak of
 // days, which a reader would take for days on the calendar.
 func Elapsed(d time.Duration) string { return List(amounts(d, time.Hour)) }
