@@ -22,7 +22,7 @@ type piece struct {
 }
 
 // byPieces goes from piece to piece, and leaps over time that no occurrence is near.
-func (r *Roll) byPieces(b *seek.Budget, q seek.Query) seek.Answer {
+func (r *mover) byPieces(b *seek.Budget, q seek.Query) seek.Answer {
 	// Occurrences come to an instant from one side only.
 	behind, ahead := int64(q.Dir)*r.farthest(), int64(0)
 	if q.Dir != r.way {
@@ -56,7 +56,7 @@ func (r *Roll) byPieces(b *seek.Budget, q seek.Query) seek.Answer {
 }
 
 // Tally counts each piece that has an occurrence, as a union.
-func (r *Roll) Tally(b *seek.Budget, q seek.Query) (n int) {
+func (r *mover) Tally(b *seek.Budget, q seek.Query) (n int) {
 	var p piece
 	for {
 		first, ok := seek.Reach(b, r, q)
@@ -72,7 +72,7 @@ func (r *Roll) Tally(b *seek.Budget, q seek.Query) (n int) {
 }
 
 // landed returns the occurrences that some shifts bring into a piece.
-func (r *Roll) landed(shifts []int64) seek.Searcher {
+func (r *mover) landed(shifts []int64) seek.Searcher {
 	members := make([]seek.Searcher, len(shifts))
 	for i, shift := range shifts {
 		members[i] = &seek.Offset{Series: r.series, By: -time.Duration(shift) * time.Second}
@@ -84,23 +84,32 @@ func (r *Roll) landed(shifts []int64) seek.Searcher {
 // after it, from q.From up to some later instant.
 func (r *Roll) ViaGap(b *seek.Budget, q seek.Query) (_ seek.Searcher, until seek.Instant) {
 	var p piece
-	r.cut(b, &p, q)
-	return r.landed(p.shifts[p.direct:]), p.until
+	r.mover.cut(b, &p, q)
+	return r.mover.landed(p.shifts[p.direct:]), p.until
 }
 
 // cut makes p the piece that starts where q does.
-func (r *Roll) cut(b *seek.Budget, p *piece, q seek.Query) {
+func (r *mover) cut(b *seek.Budget, p *piece, q seek.Query) {
 	*p = piece{Query: q, until: q.Dir.End(), shifts: p.shifts[:0]}
 	if r.days == 0 && p.closedAt(b, r.closed, 0) {
 		return
 	}
-	if r.nth == 1 {
-		p.shifts = append(p.shifts, 0)
-	}
-	loc, unix := r.Zone(q.Zone), q.From.Sec
+	loc, unix := zone.Or(r.loc, q.Zone), q.From.Sec
 	b.Visit(loc, unix)
 	period := zone.At(loc, unix, new(zone.Period))
 	p.keepIn(0, period.Start, period.End)
+	switch wall := unix + period.Offset; {
+	case wall < civil.First:
+		p.keepIn(period.Offset, -civil.Forever, civil.First)
+		return
+	case wall > civil.Last:
+		p.keepIn(period.Offset, civil.Last+1, civil.Forever)
+		return
+	}
+	p.keepIn(period.Offset, civil.First, civil.Last+1)
+	if r.nth == 1 {
+		p.shifts = append(p.shifts, 0)
+	}
 	if p.read(b, loc, unix+period.Offset).First == unix { // nothing is moved to a second pass
 		r.trace(b, p, loc, unix+period.Offset)
 	}
@@ -115,7 +124,7 @@ func (r *Roll) cut(b *seek.Budget, p *piece, q seek.Query) {
 
 // trace adds the shifts to the earlier days whose occurrences are moved to wall.
 // Those are the days from which nth-1 days are open before wall's.
-func (r *Roll) trace(b *seek.Budget, p *piece, loc *time.Location, wall int64) {
+func (r *mover) trace(b *seek.Budget, p *piece, loc *time.Location, wall int64) {
 	day := int64(r.way) * civil.SecondsPerDay
 	if r.days > 0 {
 		reading := p.read(b, loc, wall-r.days*day)

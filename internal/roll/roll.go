@@ -35,6 +35,20 @@ const Longest = 366
 
 // A Roll is a series whose occurrences are moved by whole days.
 type Roll struct {
+	seek.Between
+	mover *mover
+}
+
+// within keeps a mover to the instants that have local days in some zone.
+func within(r *mover) *Roll {
+	return &Roll{seek.Between{Series: r, First: seek.Second(wallclock.FirstInstant), Last: seek.Second(wallclock.LastInstant)}, r}
+}
+
+// Zone returns the zone whose days the roll goes by.
+func (r *Roll) Zone(reference *time.Location) *time.Location { return zone.Or(r.mover.loc, reference) }
+
+// A mover is the seek.Searcher of a Roll. Nothing lands outside the local years 1 to 9999.
+type mover struct {
 	series seek.Searcher
 	loc    *time.Location // nil for the reference's
 	way    seek.Direction
@@ -48,11 +62,11 @@ type Roll struct {
 // its time of day is outside closed. A negative n counts backward. It isn't 0.
 func ToOpenDay(s seek.Searcher, n int, closed seek.Set, loc *time.Location) *Roll {
 	const never = Longest + 2 // the lowest n that no occurrence reaches
-	r := &Roll{series: s, loc: loc, way: seek.Forward, closed: closed, nth: min(n, never)}
+	r := &mover{series: s, loc: loc, way: seek.Forward, closed: closed, nth: min(n, never)}
 	if n < 0 {
 		r.way, r.nth = seek.Backward, -max(n, -never)
 	}
-	return r
+	return within(r)
 }
 
 // MostDays is the limit for ByDays, so that the days fit in a Duration.
@@ -60,19 +74,16 @@ const MostDays = 100_000
 
 // ByDays moves each occurrence by a number of days, which isn't 0.
 func ByDays(s seek.Searcher, days int64, loc *time.Location) *Roll {
-	r := &Roll{series: s, loc: loc, way: seek.Forward, days: days}
+	r := &mover{series: s, loc: loc, way: seek.Forward, days: days}
 	if days < 0 {
 		r.way, r.days = seek.Backward, -days
 	}
-	return r
+	return within(r)
 }
-
-// Zone returns the zone whose days the roll goes by.
-func (r *Roll) Zone(reference *time.Location) *time.Location { return zone.Or(r.loc, reference) }
 
 // farthest returns, in seconds, the most that an occurrence moves by. Days aren't
 // all 24 hours long, but two more make up for any change of a zone's offset.
-func (r *Roll) farthest() int64 {
+func (r *mover) farthest() int64 {
 	if r.days > 0 {
 		return (r.days + 2) * civil.SecondsPerDay
 	}
@@ -80,25 +91,10 @@ func (r *Roll) farthest() int64 {
 }
 
 // DayKind implements seek.Searcher.
-func (*Roll) DayKind(*seek.Budget, seek.Query) (uint64, bool) { return 0, false }
+func (*mover) DayKind(*seek.Budget, seek.Query) (uint64, bool) { return 0, false }
 
-// years are those that have local days. Nothing lands outside them.
-var years = seek.Between{First: seek.Second(wallclock.FirstInstant), Last: seek.Second(wallclock.LastInstant)}
-
-// Seek implements seek.Searcher.
-func (r *Roll) Seek(b *seek.Budget, q seek.Query) seek.Answer {
-	q, exit := years.Clip(q)
-	a := seek.Answer{At: q.From}
-	if !q.Past(q.From) {
-		a = r.takeTurns(b, q)
-	}
-	if q.Dir.Before(exit, a.At) {
-		return seek.None(q.Dir)
-	}
-	return a
-}
-
-func (r *Roll) takeTurns(b *seek.Budget, q seek.Query) seek.Answer {
+// Seek implements seek.Searcher. The two ways take turns.
+func (r *mover) Seek(b *seek.Budget, q seek.Query) seek.Answer {
 	if r.days > 0 {
 		return r.byPieces(b, q) // with no closed set, the pieces are few
 	}

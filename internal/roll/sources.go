@@ -11,7 +11,7 @@ import (
 // bySources moves each occurrence that may land between q.From and the best
 // landing so far. Those are the ones in that range, and the ones that are near
 // enough to it on the side from which occurrences come.
-func (r *Roll) bySources(b *seek.Budget, q seek.Query) seek.Answer {
+func (r *mover) bySources(b *seek.Budget, q seek.Query) seek.Answer {
 	best, sources := seek.None(q.Dir), q
 	var overshoot int64 // how far an occurrence may come back towards q.From
 	if q.Dir == r.way {
@@ -26,7 +26,7 @@ func (r *Roll) bySources(b *seek.Budget, q seek.Query) seek.Answer {
 		if !sources.Holds(a) || b.Spent() {
 			break
 		}
-		landed, known := r.Landing(b, a.At, q.Zone)
+		landed, known := r.landing(b, a.At, q.Zone)
 		if !known {
 			break
 		}
@@ -50,7 +50,7 @@ func (r *Roll) bySources(b *seek.Budget, q seek.Query) seek.Answer {
 // catchment returns the farthest instant from which an occurrence may be moved
 // as far as t. One from farther away has found its nth open day before it gets
 // there, because so many whole days in between are open at every time of day.
-func (r *Roll) catchment(b *seek.Budget, q seek.Query, t seek.Instant) seek.Instant {
+func (r *mover) catchment(b *seek.Budget, q seek.Query, t seek.Instant) seek.Instant {
 	back := -r.way
 	look := q.Look(back, back.Step(t), t.Shift(int64(back)*r.farthest()))
 	var spare zone.Period
@@ -62,7 +62,7 @@ func (r *Roll) catchment(b *seek.Budget, q seek.Query, t seek.Instant) seek.Inst
 		if !s.Inside {
 			// Across a clock change, a stretch shows less of the wall clock than it lasts.
 			var slack int64
-			p := zone.At(r.Zone(q.Zone), look.From.Sec, &spare)
+			p := zone.At(zone.Or(r.loc, q.Zone), look.From.Sec, &spare)
 			if !p.Plain(look.From.Sec+p.Offset) || !p.Plain(until.Sec+p.Offset) {
 				slack = zone.MaxOffset
 			}
@@ -77,10 +77,10 @@ func (r *Roll) catchment(b *seek.Budget, q seek.Query, t seek.Instant) seek.Inst
 	return look.Limit
 }
 
-// Landing returns where an occurrence at t ends up, or an End if it is dropped.
+// landing returns where an occurrence at t ends up, or an End if it is dropped.
 // That isn't known if the budget ran out in the closed set.
-func (r *Roll) Landing(b *seek.Budget, t seek.Instant, reference *time.Location) (_ seek.Instant, known bool) {
-	loc := r.Zone(reference)
+func (r *mover) landing(b *seek.Budget, t seek.Instant, reference *time.Location) (_ seek.Instant, known bool) {
+	loc := zone.Or(r.loc, reference)
 	b.Visit(loc, t.Sec)
 	var spare zone.Period
 	period := zone.At(loc, t.Sec, &spare)
@@ -93,9 +93,6 @@ func (r *Roll) Landing(b *seek.Budget, t seek.Instant, reference *time.Location)
 		}
 		b.Spend(1)
 		return seek.Instant{Sec: zone.Read(loc, moved).First, Nano: t.Nano}
-	}
-	if r.days > 0 {
-		return later(r.days), true
 	}
 	look := seek.Query{From: t, Limit: t.Shift(int64(r.way) * r.farthest()), Dir: r.way, Zone: reference}
 	stretch, needed := seek.Stretch{Until: t}, r.nth
@@ -115,9 +112,13 @@ func (r *Roll) Landing(b *seek.Budget, t seek.Instant, reference *time.Location)
 		if !stretch.Inside {
 			needed--
 		}
-		if needed == 0 {
-			return look.From, true
+		if needed > 0 {
+			continue
 		}
+		if moved := wall + int64(r.way)*days*civil.SecondsPerDay; moved < civil.First || moved > civil.Last {
+			break
+		}
+		return look.From, true
 	}
 	return seek.Forward.End(), true
 }
