@@ -194,3 +194,17 @@ func TestWhatTheCasesLeaveOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestSkipAtTheEdgesOfAMonth(t *testing.T) {
+	for _, tt := range []struct{ text, ref, prev, next string }{
+		// February is before the start, so its 31st doesn't spill into March.
+		{"DTSTART:20260301T090000Z FREQ=MONTHLY;BYMONTHDAY=31;SKIP=FORWARD", "2026-02-01T00:00:00Z", "none", "2026-03-31T09:00:00Z"},
+		// February's pick is in January, and then in March after March's own first.
+		{"DTSTART:20260101T090000Z FREQ=MONTHLY;BYMONTHDAY=-31;SKIP=BACKWARD;BYSETPOS=1", "2026-01-31T12:00:00Z", "2026-01-31T09:00:00Z", "2026-03-01T09:00:00Z"},
+		{"DTSTART:20260101T090000Z FREQ=MONTHLY;BYMONTHDAY=1,31;BYHOUR=9,17;SKIP=FORWARD;BYSETPOS=1,-1", "2026-03-02T00:00:00Z", "2026-03-01T17:00:00Z", "2026-03-31T17:00:00Z"},
+	} {
+		if r := rrule.MustParse(tt.text); !isTime(r.Prev(at(tt.ref)), tt.prev) || !isTime(r.Next(at(tt.ref)), tt.next) {
+			t.Errorf("%s: got %v and %v", tt.text, r.Prev(at(tt.ref)), r.Next(at(tt.ref)))
+		}
+	}
+}
