@@ -21,7 +21,9 @@ var loaded sync.Map
 
 // Load returns the zone with that tz database name, in any letter case, or
 // that offset. A zone is read once in the life of the process.
-func Load(name string) (*time.Location, error) {
+func Load(name string) (*time.Location, error) { return load(name, time.LoadLocation) }
+
+func load(name string, read func(string) (*time.Location, error)) (*time.Location, error) {
 	key := strings.ToLower(name)
 	if loc, ok := loaded.Load(key); ok {
 		return loc.(*time.Location), nil
@@ -34,8 +36,14 @@ func Load(name string) (*time.Location, error) {
 	case name[0] == '+' || name[0] == '-':
 		return loadOffset(name)
 	}
-	for _, spelling := range []string{capitalise(key), name} {
-		if loc, err := time.LoadLocation(spelling); err == nil {
+	spellings := []string{capitalise(key), name}
+	for _, pair := range renamed {
+		if strings.EqualFold(pair[0], name) || strings.EqualFold(pair[1], name) {
+			spellings = append(spellings, pair[:]...)
+		}
+	}
+	for _, spelling := range spellings {
+		if loc, err := read(spelling); err == nil {
 			if path.Clean(key) == key { // a file has endless other paths
 				loaded.Store(key, loc)
 			}

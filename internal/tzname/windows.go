@@ -2,7 +2,8 @@ package tzname
 
 // windowsZones maps the zone names of Windows, in lower case, to the tz database's.
 // The data is the default territory's column of windowsZones.xml in the Unicode
-// CLDR (copyright Unicode, Inc., under the Unicode License v3), as Go 1.26 lists it.
+// CLDR (copyright Unicode, Inc., under the Unicode License v3), as Go 1.26 lists it,
+// but with the current names of the zones that have been renamed.
 var windowsZones = map[string]string{
 	"aus central standard time":       "Australia/Darwin",
 	"aus eastern standard time":       "Australia/Sydney",
@@ -13,7 +14,7 @@ var windowsZones = map[string]string{
 	"arab standard time":              "Asia/Riyadh",
 	"arabian standard time":           "Asia/Dubai",
 	"arabic standard time":            "Asia/Baghdad",
-	"argentina standard time":         "America/Buenos_Aires",
+	"argentina standard time":         "America/Argentina/Buenos_Aires",
 	"astrakhan standard time":         "Europe/Astrakhan",
 	"atlantic standard time":          "America/Halifax",
 	"aus central w. standard time":    "Australia/Eucla",
@@ -48,16 +49,16 @@ var windowsZones = map[string]string{
 	"eastern standard time (mexico)":  "America/Cancun",
 	"egypt standard time":             "Africa/Cairo",
 	"ekaterinburg standard time":      "Asia/Yekaterinburg",
-	"fle standard time":               "Europe/Kiev",
+	"fle standard time":               "Europe/Kyiv",
 	"fiji standard time":              "Pacific/Fiji",
 	"gmt standard time":               "Europe/London",
 	"gtb standard time":               "Europe/Bucharest",
 	"georgian standard time":          "Asia/Tbilisi",
-	"greenland standard time":         "America/Godthab",
+	"greenland standard time":         "America/Nuuk",
 	"greenwich standard time":         "Atlantic/Reykjavik",
 	"haiti standard time":             "America/Port-au-Prince",
 	"hawaiian standard time":          "Pacific/Honolulu",
-	"india standard time":             "Asia/Calcutta",
+	"india standard time":             "Asia/Kolkata",
 	"iran standard time":              "Asia/Tehran",
 	"israel standard time":            "Asia/Jerusalem",
 	"jordan standard time":            "Asia/Amman",
@@ -75,10 +76,10 @@ var windowsZones = map[string]string{
 	"morocco standard time":           "Africa/Casablanca",
 	"mountain standard time":          "America/Denver",
 	"mountain standard time (mexico)": "America/Mazatlan",
-	"myanmar standard time":           "Asia/Rangoon",
+	"myanmar standard time":           "Asia/Yangon",
 	"n. central asia standard time":   "Asia/Novosibirsk",
 	"namibia standard time":           "Africa/Windhoek",
-	"nepal standard time":             "Asia/Katmandu",
+	"nepal standard time":             "Asia/Kathmandu",
 	"new zealand standard time":       "Pacific/Auckland",
 	"newfoundland standard time":      "America/St_Johns",
 	"norfolk standard time":           "Pacific/Norfolk",
@@ -121,7 +122,7 @@ var windowsZones = map[string]string{
 	"transbaikal standard time":       "Asia/Chita",
 	"turkey standard time":            "Europe/Istanbul",
 	"turks and caicos standard time":  "America/Grand_Turk",
-	"us eastern standard time":        "America/Indianapolis",
+	"us eastern standard time":        "America/Indiana/Indianapolis",
 	"us mountain standard time":       "America/Phoenix",
 	"utc+12":                          "Etc/GMT-12",
 	"utc+13":                          "Etc/GMT-13",
@@ -142,4 +143,17 @@ var windowsZones = map[string]string{
 	"west pacific standard time":      "Pacific/Port_Moresby",
 	"yakutsk standard time":           "Asia/Yakutsk",
 	"yukon standard time":             "America/Whitehorse",
+}
+
+// renamed pairs the old names that the CLDR uses with the current ones. A machine may have
+// only one of a pair: Debian 13 has dropped the old names, and Debian 10 lacks some new ones.
+// Rules that were read with a Windows name have been stored with the old.
+var renamed = [][2]string{
+	{"America/Buenos_Aires", "America/Argentina/Buenos_Aires"},
+	{"America/Godthab", "America/Nuuk"},
+	{"America/Indianapolis", "America/Indiana/Indianapolis"},
+	{"Asia/Calcutta", "Asia/Kolkata"},
+	{"Asia/Katmandu", "Asia/Kathmandu"},
+	{"Asia/Rangoon", "Asia/Yangon"},
+	{"Europe/Kiev", "Europe/Kyiv"},
 }
