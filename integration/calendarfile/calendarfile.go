@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,19 +34,53 @@ type Event struct {
 // named in the error. Dates, and times with no zone, are taken to be in loc.
 func Events(calendar *ics.Calendar, loc *time.Location) (events []Event, err error) {
 	for uid, entries := range latest(calendar) {
-		if main := entries[""]; main != nil && cancelled(main) {
+		series, fault := eventsOf(entries, loc)
+		if fault != nil {
+			err = errors.Join(err, fmt.Errorf("event %s: %w", uid, fault))
+		}
+		events = append(events, series...)
+	}
+	return events, err
+}
+
+// eventsOf reads the entries that share a UID, by their RECURRENCE-ID.
+func eventsOf(entries map[string]*ics.VEvent, loc *time.Location) (events []Event, err error) {
+	main := entries[""]
+	if main != nil && cancelled(main) {
+		return nil, nil
+	}
+	var pattern string // the main entry's rule, before any override
+	if main != nil {
+		if pattern, err = patternOf(main, loc); err != nil {
+			main = nil // its overrides can still be read
+		}
+	}
+	left := pattern
+	for id, override := range entries {
+		if id == "" {
 			continue
 		}
-		for id, entry := range entries {
-			if cancelled(entry) {
-				continue
-			}
-			rule, fault := ruleOf(entry, id == "", entries, loc)
-			if fault != nil {
-				err = errors.Join(err, fmt.Errorf("event %s: %w", uid, fault))
-				continue
-			}
-			events = append(events, Event{entry, rule})
+		replaced := override.GetProperty(ics.ComponentPropertyRecurrenceId)
+		exdate := line("EXDATE", replaced)
+		left += exdate
+		if len(replaced.ICalParameters["RANGE"]) > 0 {
+			return nil, errors.New("an override for this and all later occurrences isn't supported")
+		}
+		if cancelled(override) || main != nil && isGone(pattern, replaced, loc) {
+			continue
+		}
+		// Some programs copy the main entry's pattern into an override, where it doesn't count.
+		rule, fault := rrule.Parse(line("DTSTART", override.GetProperty(ics.ComponentPropertyDtStart)), rrule.WithLocation(loc))
+		err = errors.Join(err, fault)
+		if fault == nil {
+			events = append(events, Event{override, rule})
+		}
+	}
+	if main != nil {
+		rule, fault := rrule.Parse(left, rrule.WithLocation(loc))
+		err = errors.Join(err, fault)
+		if fault == nil {
+			events = append(events, Event{main, rule})
 		}
 	}
 	return events, err
@@ -68,33 +103,6 @@ func latest(calendar *ics.Calendar) map[string]map[string]*ics.VEvent {
 		}
 	}
 	return all
-}
-
-func ruleOf(entry *ics.VEvent, isMain bool, entries map[string]*ics.VEvent, loc *time.Location) (*rrule.Rule, error) {
-	var lines []ics.IANAProperty
-	for _, p := range entry.Properties {
-		// Some programs copy the main entry's pattern into an override, where it doesn't count.
-		if p.IANAToken == "DTSTART" || isMain && slices.Contains([]string{"RRULE", "RDATE", "EXRULE", "EXDATE"}, p.IANAToken) {
-			lines = append(lines, p)
-		}
-	}
-	for _, override := range entries {
-		if p := override.GetProperty(ics.ComponentPropertyRecurrenceId); isMain && p != nil {
-			if len(p.ICalParameters["RANGE"]) > 0 {
-				return nil, errors.New("an override for this and all later occurrences isn't supported")
-			}
-			replaced := *p
-			replaced.IANAToken = "EXDATE"
-			lines = append(lines, replaced)
-		}
-	}
-	var text strings.Builder
-	for _, p := range lines {
-		if err := p.SerializeTo(&text, &ics.SerializationConfiguration{MaxLength: 75, NewLine: "\r\n"}); err != nil {
-			return nil, err
-		}
-	}
-	return rrule.Parse(text.String(), rrule.WithLocation(loc))
 }
 
 func cancelled(e *ics.VEvent) bool {
@@ -122,14 +130,11 @@ func Starts(events []Event) intervalok.Series {
 func Dates(events []Event, from, to time.Time) []string {
 	dates := []string{}
 	for _, e := range events {
-		first, err := time.Parse("20060102", value(e.VEvent, ics.ComponentPropertyDtStart))
+		first, err := time.Parse(dateLayout, value(e.VEvent, ics.ComponentPropertyDtStart))
 		if err != nil {
 			continue // it has a time of day
 		}
-		days := 1
-		if end, err := time.Parse("20060102", value(e.VEvent, ics.ComponentPropertyDtEnd)); err == nil {
-			days = max(int(end.Sub(first).Hours()/24), 1) // DTEND is the day after the last
-		}
+		days := min(max(length(e.VEvent, first), 1), int(to.Sub(from).Hours()/24)+366) // a feed may claim any length
 		for start := range intervalok.Forward(intervalok.Between(e.Rule, from, to), from.Add(-1)) {
 			for i := range days {
 				dates = append(dates, start.AddDate(0, 0, i).Format(time.DateOnly))
@@ -138,4 +143,20 @@ func Dates(events []Event, from, to time.Time) []string {
 	}
 	slices.Sort(dates)
 	return slices.Compact(dates)
+}
+
+var wholeDays = regexp.MustCompile(`(?i)^\+?P(\d+)([DW])`)
+
+// length returns the days of an all-day event, from its DTEND or its DURATION, or else 0.
+func length(e *ics.VEvent, first time.Time) (days int) {
+	if end, err := time.Parse(dateLayout, value(e, ics.ComponentPropertyDtEnd)); err == nil {
+		return int(end.Sub(first).Hours() / 24) // DTEND is the day after the last
+	}
+	if m := wholeDays.FindStringSubmatch(value(e, ics.ComponentPropertyDuration)); m != nil {
+		days, _ = strconv.Atoi(m[1])
+		if strings.EqualFold(m[2], "W") {
+			days *= 7
+		}
+	}
+	return days
 }
