@@ -43,17 +43,17 @@ func logFailure(err error, attempt int, delay time.Duration) {
 }
 
 // dial stands in for a server that takes six connections, and then dies.
-func dial(ctx context.Context) (connection, error) {
+func dial(ctx context.Context) (*connection, error) {
 	if retry.Attempt(ctx) > 6 {
-		return connection{}, errors.New("connection refused")
+		return nil, errors.New("connection refused")
 	}
-	return connection{}, nil
+	return &connection{}, nil
 }
 
 type connection struct{}
 
 // serve stands in for a connection that drops after a while.
-func (connection) serve() error {
+func (*connection) serve() error {
 	time.Sleep(healthy)
 	return errors.New("connection reset")
 }
