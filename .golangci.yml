@@ -18,6 +18,15 @@ linters:
       # What each package may import of this module's; see CONTRIBUTING.md.
       # In lax mode, the longer of a matching allow and deny wins.
       rules:
+        # These keep small programs small. Package net also makes a static binary link libc.
+        no-regexp:
+          list-mode: lax
+          files: ["${config-path}/*.go", "${config-path}/backoff/*.go", "${config-path}/jitter/*.go", "${config-path}/errwrap/*.go", "**/internal/seek/*", "**/internal/span/*", "**/internal/sleep/*", "**/internal/follow/*", "**/internal/civil/*", "**/internal/minheap/*", "**/internal/attempt/*", "**/internal/sqltext/*", "**/internal/yamltext/*", "!$test"]
+          deny: [{pkg: regexp, desc: "the root package and backoff do without it"}]
+        no-net:
+          list-mode: lax
+          files: ["${config-path}/*.go", "${config-path}/{backoff,jitter,errwrap,retry,schedule,cron,rrule,window,spec}/*.go", "${config-path}/internal/*/*.go", "!$test"]
+          deny: [{pkg: net$, desc: "only httpretry may import it"}, {pkg: net/http, desc: "only httpretry may import it"}]
         root:
           list-mode: lax
           files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/*/*.go", "!**/internal/expression/*", "!**/internal/costly/*", "!$test"]

@@ -3,7 +3,6 @@ package backoff
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -23,10 +22,6 @@ type ParseError struct {
 // Error names the failing part and says what would be right.
 func (e *ParseError) Error() string { return "backoff: " + e.reason }
 
-// policyWord matches a word and any "=value" after it. Spaces may surround the
-// sign and follow a comma, and may be of any kind.
-var policyWord = regexp.MustCompile(strings.ReplaceAll(`((?:[^ =,]*[ ]*,[ ]*)+[^ =]*|[^ =]+|=)(?:[ ]*=[ ]*((?:[^ ,]*[ ]*,[ ]*)*[^ ]*))?`, " ", `\s\v\x{85}\pZ`))
-
 // ParsePolicy reads text such as "full base=500ms cap=1m multiplier=2": a
 // strategy's name and any of the keys base, cap, multiplier, randomizer, steps and
 // reset-after, in any order and letter case. What is left out takes its default.
@@ -44,17 +39,17 @@ func ParsePolicy(text string) (Policy, error) {
 		offset int
 		word   string
 	}
-	fail := func(at place, want string) (Policy, error) {
-		return Policy{}, &ParseError{text, at.offset, fmt.Sprintf("%q in policy %q: %s", at.word, text, want)}
+	fail := func(at place, want string) error {
+		return &ParseError{text, at.offset, fmt.Sprintf("%q in policy %q: %s", at.word, text, want)}
 	}
 
 	var draft policyDraft
 	seen := map[string]place{}
-	for _, m := range policyWord.FindAllStringSubmatchIndex(text, -1) {
-		at := place{m[0], text[m[0]:m[1]]}
+	for w := range words(text) {
+		at := place{w.offset, w.text}
 		key, value := keyStrategy, at.word
-		if m[4] >= 0 {
-			key, value = strings.ToLower(text[m[2]:m[3]]), text[m[4]:m[5]]
+		if w.hasValue {
+			key, value = strings.ToLower(w.key), w.value
 		} else if strings.ContainsAny(at.word[:1], "0123456789.+-") {
 			key = keySteps
 		}
@@ -62,10 +57,10 @@ func ParsePolicy(text string) (Policy, error) {
 			key = keyResetAfter
 		}
 		if err := draft.set(key, value); err != nil {
-			return fail(at, err.Error())
+			return Policy{}, fail(at, err.Error())
 		}
 		if _, twice := seen[key]; twice {
-			return fail(at, "the "+key+" is given twice")
+			return Policy{}, fail(at, "the "+key+" is given twice")
 		}
 		seen[key] = at
 	}
@@ -75,12 +70,12 @@ func ParsePolicy(text string) (Policy, error) {
 	if _, ok := seen[keySteps]; ok {
 		for _, key := range []string{keyBase, keyMultiplier} {
 			if at, both := seen[key]; both {
-				return fail(at, "steps replace the "+key+": give one or the other")
+				return Policy{}, fail(at, "steps replace the "+key+": give one or the other")
 			}
 		}
 		_, named := seen[keyStrategy]
 		if at := seen[keySteps]; named && !strings.ContainsAny(at.word, "=,") {
-			return fail(at, "beside a strategy, one duration must be key=value: write base="+at.word+" for a delay that grows, or steps="+at.word+" for a constant one")
+			return Policy{}, fail(at, "beside a strategy, one duration must be key=value: write base="+at.word+" for a delay that grows, or steps="+at.word+" for a constant one")
 		}
 		if !named {
 			draft.strategy = NoJitter
@@ -88,7 +83,7 @@ func ParsePolicy(text string) (Policy, error) {
 	}
 	p, err := NewPolicy(draft.strategy, draft.base, draft.opts...)
 	if bad, ok := errors.AsType[*settingError](err); ok {
-		return fail(seen[bad.key], "the "+bad.key+" "+bad.want)
+		return Policy{}, fail(seen[bad.key], "the "+bad.key+" "+bad.want)
 	}
 	return p, err
 }

@@ -2,7 +2,6 @@ package span
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -23,16 +22,17 @@ func Parse(text string) (time.Duration, error) {
 // Day is what d stands for where it is elapsed time.
 const Day = 24 * time.Hour
 
-var (
-	errNotDurationWithDays = errors.New("must be a duration with a unit (ns, us, ms, s, m, h or d), such as 500ms, 1h30m or 3d")
-	leadingDays            = regexp.MustCompile(`(?i)^(-?)\+?([\d.]+)d([\d.].*)?$`)
-)
+var errNotDurationWithDays = errors.New("must be a duration with a unit (ns, us, ms, s, m, h or d), such as 500ms, 1h30m or 3d")
 
 // ParseWithDays is Parse for text that may start with days of 24 hours: "1d12h".
 func ParseWithDays(text string) (time.Duration, error) {
-	if m := leadingDays.FindStringSubmatch(strings.TrimSpace(text)); m != nil {
+	const number = "0123456789."
+	signed, rest, hasDays := strings.Cut(strings.ToLower(strings.TrimSpace(text)), "d")
+	unsigned := strings.TrimPrefix(signed, "-")
+	days := strings.TrimPrefix(unsigned, "+")
+	if hasDays && days != "" && strings.Trim(days, number) == "" && (rest == "" || strings.Contains(number, rest[:1])) {
 		// Package time does the sums, and minds overflow.
-		text = m[1] + strings.Repeat(m[2]+"h", 24) + m[3]
+		text = strings.TrimSuffix(signed, unsigned) + strings.Repeat(days+"h", 24) + rest
 	}
 	d, err := Parse(text)
 	if err != nil {
