@@ -1,0 +1,187 @@
+package examples_test
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/backoff"
+	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/schedule"
+	"github.com/intervalok/intervalok/spec"
+	"github.com/intervalok/intervalok/window"
+)
+
+// These are the recipes of docs/recipes.md, each with its test.
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+var errQuota = errors.New("over quota")
+
+func overdue(s intervalok.Series, lastSuccess, now time.Time, grace time.Duration) bool {
+	due, ok := intervalok.Next(s, lastSuccess)
+	return ok && now.Sub(due) > grace
+}
+
+func TestAnAlertStaysOnWhileTheJobIsDead(t *testing.T) {
+	nightly, last := cron.MustParse("TZ=UTC 0 2 * * *"), time.Date(2027, 1, 1, 2, 10, 0, 0, time.UTC)
+	for now := last; now.Day() < 6; now = now.Add(10 * time.Minute) {
+		if got, want := overdue(nightly, last, now, time.Hour), now.After(time.Date(2027, 1, 2, 3, 0, 0, 0, time.UTC)); got != want {
+			t.Errorf("at %v: got %t", now, got)
+		}
+	}
+	if overdue(intervalok.At(last), last, last.AddDate(1, 0, 0), time.Hour) {
+		t.Error("a schedule that has ended is overdue")
+	}
+}
+
+func withPauses(ctx context.Context, job func()) error {
+	pause := backoff.NewBackoffInterval(func(backoff.State) time.Duration { return 5 * time.Minute }, nil)
+	for {
+		job()
+		if err := pause.Sleep(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func TestEachPauseStartsWhenARunEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Minute)
+		defer cancel()
+		start := time.Now()
+		var runs []time.Duration
+		err := withPauses(ctx, func() { runs = append(runs, time.Since(start)); time.Sleep(7 * time.Minute) })
+		if fmt.Sprint(runs) != "[0s 12m0s 24m0s]" || !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("ran at %v; %v", runs, err)
+		}
+	})
+}
+
+func runOnce(ctx context.Context, at time.Time, policy backoff.Policy, job func(context.Context, time.Time) error) error {
+	plan := schedule.Plan{Series: intervalok.At(at), Retry: policy}
+	owed := schedule.State{Slot: at.Add(-time.Nanosecond)}
+	var outcome error
+	err := plan.Run(ctx, job, schedule.WithState(owed), schedule.WithNotify(func(e schedule.Event) { outcome = e.Err }))
+	if errors.Is(err, intervalok.ErrNoNext) { // the one slot has succeeded, or given up
+		return outcome
+	}
+	return err
+}
+
+func TestOneJobRunsHoweverLateItIsStarted(t *testing.T) {
+	for _, in := range []time.Duration{time.Hour, 0, -time.Millisecond, -48 * time.Hour} {
+		for failures, want := range map[int]int{2: 3, 99: 10} {
+			synctest.Test(t, func(t *testing.T) {
+				at, calls := time.Now().Add(in), 0
+				err := runOnce(t.Context(), at, backoff.Policy{}, func(context.Context, time.Time) error {
+					calls++
+					if time.Now().Before(at) || calls <= failures {
+						return errQuota
+					}
+					return nil
+				})
+				if calls != want || errors.Is(err, errQuota) != (failures > calls) || err != nil && failures < calls {
+					t.Errorf("due in %v: %d calls, %v", in, calls, err)
+				}
+			})
+		}
+	}
+}
+
+func upload(ctx context.Context, send func(context.Context) error, quick, slow backoff.Policy) error {
+	overQuota := slow.New()
+	return retry.Do(ctx, func(ctx context.Context) error {
+		switch err := send(ctx); {
+		case errors.Is(err, errQuota):
+			return retry.After(err, overQuota.Next())
+		case errors.Is(err, fs.ErrPermission):
+			return retry.Permanent(err)
+		default:
+			return err
+		}
+	}, retry.WithPolicy(quick))
+}
+
+func TestEachKindOfErrorHasItsOwnDelays(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		results, last := []error{fs.ErrClosed, errQuota, errQuota, fs.ErrClosed, fs.ErrPermission}, time.Now()
+		var waits []time.Duration
+		err := upload(t.Context(), func(ctx context.Context) error {
+			waits, last = append(waits, time.Since(last).Truncate(time.Minute)), time.Now()
+			return results[retry.Attempt(ctx)-1]
+		}, must(backoff.ParsePolicy("1s")), must(backoff.ParsePolicy("1m,5m")))
+		if fmt.Sprint(waits) != "[0s 0s 1m0s 5m0s 0s]" || !errors.Is(err, fs.ErrPermission) {
+			t.Errorf("waited %v; %v", waits, err)
+		}
+	})
+}
+
+func payroll() (schedule.Plan, error) {
+	monthEnd, err := spec.Spec{
+		At: []string{"0 9 L * *"}, Zone: "Europe/London", Roll: "back",
+		Except: []spec.Window{{Days: "0 0 * * SAT,SUN"}, {Dates: []string{"2026-12-25", "2026-12-28"}}},
+	}.Build()
+	freeze := window.FromTo(cron.MustParse("TZ=Europe/London 0 18 18 12 *"), cron.MustParse("TZ=Europe/London 0 8 4 1 *"))
+	return schedule.Plan{Series: monthEnd, Blackout: freeze}, err
+}
+
+func TestAFreezeHoldsBackARunThatHolidaysWouldMove(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(time.Date(2026, 12, 1, 0, 0, 0, 0, time.UTC)))
+		ctx, cancel := context.WithTimeout(t.Context(), 62*24*time.Hour)
+		defer cancel()
+		var runs []string
+		_ = must(payroll()).Run(ctx, func(_ context.Context, slot time.Time) error {
+			runs = append(runs, slot.UTC().Format("Jan 2")+time.Now().UTC().Format(" on Jan 2 15:04"))
+			return nil
+		})
+		if got := fmt.Sprint(runs); got != "[Dec 31 on Jan 4 08:00 Jan 29 on Jan 29 09:00]" {
+			t.Error(got)
+		}
+	})
+}
+
+func planFromEnv() (schedule.Plan, error) {
+	when, errWhen := cron.Parse(cmp.Or(os.Getenv("BACKUP_CRON"), "CRON_TZ=UTC 30 2 * * *"))
+	policy, errPolicy := backoff.ParsePolicy(cmp.Or(os.Getenv("BACKUP_RETRY"), "equal base=1m cap=1h"))
+	return schedule.Plan{Series: when, Retry: policy}, errors.Join(errWhen, errPolicy)
+}
+
+func TestSettingsFromTheEnvironment(t *testing.T) {
+	t.Setenv("BACKUP_CRON", "")
+	t.Setenv("BACKUP_RETRY", " 1m, 5m ")
+	if plan, err := planFromEnv(); err != nil || fmt.Sprint(plan.Series, "; ", plan.Retry) != "CRON_TZ=UTC 30 2 * * *; none steps=1m,5m" {
+		t.Errorf("got %v and %v; %v", plan.Series, plan.Retry, err)
+	}
+	t.Setenv("BACKUP_CRON", "61 * * * *")
+	if _, err := planFromEnv(); err == nil {
+		t.Error("a bad schedule fell back on the default")
+	}
+}
+
+func TestTheBackupRunsEveryNight(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 7*24*time.Hour)
+		defer cancel()
+		plan := schedule.Plan{Series: cron.MustParse("CRON_TZ=Europe/Berlin 30 2 * * *")}
+		runs := 0
+		err := plan.Run(ctx, func(context.Context, time.Time) error { runs++; return nil })
+		if runs != 7 || !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("%d runs in a week, and then %v", runs, err)
+		}
+	})
+}
