@@ -30,7 +30,7 @@ func main() {
 }
 
 func report(path string) error {
-	calls, times := newPanel("Work: writes tried"), newPanel("Time until all are done, seconds")
+	calls, times := newPanel("Work: writes tried"), newPanel("Time until all are done, in seconds (log scale)")
 	times.Y.Scale = plot.LogScale{}
 	times.Y.Tick.Marker = ticks(0.5, 1, 2, 5, 10, 20, 50, 100)
 	calls.Y.Tick.Marker = ticks(0, 2000, 4000, 6000, 8000)
@@ -50,6 +50,9 @@ func report(path string) error {
 			}
 		}
 		style := draw.LineStyle{Color: palette[i], Width: vg.Points(1.8), Dashes: plotutil.Dashes(i / 2)}
+		if s.name == "equal" { // wide, so that it shows on both sides of full's line
+			style.Width, style.Dashes = vg.Points(5), nil
+		}
 		line := &plotter.Line{XYs: work, LineStyle: style}
 		calls.Add(line)
 		calls.Legend.Add(s.name, line)

@@ -16,7 +16,7 @@ type strategy struct{ name, policy string }
 
 var strategies = []strategy{
 	{"no backoff", ""},
-	{"exponential", "none base=10ms cap=2s"},
+	{"none", "none base=10ms cap=2s"},
 	{"equal", "equal base=10ms cap=2s"},
 	{"full", "full base=10ms cap=2s"},
 	{"decorrelated", "decorrelated base=5ms cap=2s"},

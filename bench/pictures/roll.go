@@ -16,7 +16,7 @@ func roll() string {
 	payday.Except = []spec.Window{{Days: "0 0 * * SAT,SUN"}, {Dates: []string{"2026-12-25", "2026-12-28"}}}
 	const top, rowHeight, bottom = 100.0, 40.0, 242.0
 
-	p := newPicture(bottom+16, "A run on 25 December 2026, rolled out of a holiday weekend")
+	p := newPicture(bottom+44, "A run on 25 December 2026, rolled out of a holiday weekend")
 	p.heading(20, 30, "December 2026")
 	closed := must(payday.Build()).Except()
 	for t := a.from; t.Before(a.to); t = t.AddDate(0, 0, 1) {
@@ -40,5 +40,12 @@ func roll() string {
 		p.ring(noon(due), y)
 		p.dot(noon(landed), y, 6, blue)
 	}
+	const legend = bottom + 24
+	p.ring(186, legend)
+	p.text(198, legend+4, grey, "when the run was due")
+	p.dot(366, legend, 6, blue)
+	p.text(378, legend+4, grey, "where the roll puts it")
+	p.box(540, legend-7, 554, legend+7, sand)
+	p.text(562, legend+4, grey, "a weekend or a holiday")
 	return p.done()
 }
