@@ -72,3 +72,19 @@ func TestContext(t *testing.T) {
 		t.Errorf("got %d, %d, %d and %d", f(t.Context(), 3), f(outer, 3), f(inner, 2), f(inner, 3))
 	}
 }
+
+func TestTheOrderOfCappedAndJitterUp(t *testing.T) {
+	hour := backoff.Constant(time.Hour)
+	noJitter, overshoots, above := backoff.Capped(backoff.JitterUp(hour, 0.5), time.Minute), backoff.JitterUp(backoff.Capped(hour, time.Minute), 0.5), 0
+	for range 100 {
+		if d := noJitter(t.Context(), 1); d != time.Minute {
+			t.Fatalf("got %v", d)
+		}
+		if overshoots(t.Context(), 1) > time.Minute {
+			above++
+		}
+	}
+	if above == 0 {
+		t.Error("no delay passed the limit")
+	}
+}

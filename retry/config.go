@@ -18,7 +18,8 @@ import (
 const NoJitter = -1
 
 // A Config is a loop's settings as a plain struct, and an [Option]. A zero
-// field means its default, and overrides earlier options as any other does.
+// field means its default, and overrides earlier options as any other does: those for
+// the delays, such as [WithPolicy], for the limits on attempts and time, and [WithRetryIf].
 //
 // It loads from JSON such as {"max_attempts": 5, "initial_delay": "100ms"}.
 type Config struct {

@@ -11,7 +11,7 @@
 // between them, and retries every error that isn't [Permanent]. There is no
 // time limit but the context's. When a loop gives up it returns an [*Error].
 //
-// The other options, [After] and [Budget] are for particular needs. The rest is for
+// The other options, [After], [Progress] and [Budget] are for particular needs. The rest is for
 // people who come from another library, and you can ignore it. [Config] is
 // for those used to a struct of settings. [Wait] and [WaitAsync], with [Done], [Repeat]
 // and the marks that they test, are for those used to polling with a work func.

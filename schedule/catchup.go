@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// A CatchUp is a rule for slots that passed while the job couldn't run.
+// A CatchUp says what becomes of slots that passed while the job couldn't run.
 type CatchUp int
 
-// The catch-up rules.
+// The catch-up modes.
 const (
 	CatchUpLatest CatchUp = iota // the latest runs, once
 	CatchUpNone                  // none runs
@@ -27,7 +27,7 @@ func (c CatchUp) String() string {
 
 var catchUpNames = []string{"latest", "none", "all"}
 
-// MarshalText returns the rule's name.
+// MarshalText returns the mode's name.
 func (c CatchUp) MarshalText() ([]byte, error) {
 	if !c.valid() {
 		return nil, unknownCatchUp(c.String())
@@ -35,7 +35,7 @@ func (c CatchUp) MarshalText() ([]byte, error) {
 	return []byte(c.String()), nil
 }
 
-// UnmarshalText reads a rule's name, in any letter case, or its number.
+// UnmarshalText reads a mode's name, in any letter case, or its number.
 func (c *CatchUp) UnmarshalText(text []byte) error {
 	typed := strings.ToLower(strings.TrimSpace(string(text)))
 	for i, name := range catchUpNames {
@@ -47,11 +47,11 @@ func (c *CatchUp) UnmarshalText(text []byte) error {
 	return unknownCatchUp(string(text))
 }
 
-// UnmarshalJSON reads a rule's name, or its number.
+// UnmarshalJSON reads a mode's name, or its number.
 func (c *CatchUp) UnmarshalJSON(data []byte) error {
 	var name string
 	if json.Unmarshal(data, (*int)(c)) == nil {
-		return nil // Validate refuses a number that is no rule
+		return nil // Validate refuses a number that is no mode
 	}
 	if json.Unmarshal(data, &name) != nil {
 		return unknownCatchUp(string(data))

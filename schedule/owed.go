@@ -57,7 +57,7 @@ func (d *decision) drop(n int, last time.Time) {
 	d.step.State.Slot = last
 }
 
-// dropThrough applies the catch-up rule and the limit on lateness. Of the slots
+// dropThrough applies the catch-up mode and the limit on lateness. Of the slots
 // after settled, those up to the time that it returns are dropped.
 func (d *decision) dropThrough(owed seek.Searcher, settled, last time.Time) time.Time {
 	through := settled

@@ -17,7 +17,7 @@ import (
 //  1. Is a slot unfinished, because it crashed or has a retry to come? Then go on
 //     with it, unless the next slot has overtaken it (resume).
 //  2. Which slots are owed? Those from the one that the plan was waiting for, up
-//     to now. Drop the ones that the catch-up rule says to (dropPast, in owed.go).
+//     to now. Drop the ones that the catch-up mode says to (dropPast, in owed.go).
 //  3. Is one left to run? If not, find the next one, and wait for it (await, start).
 //
 // Take an hourly plan that ran at 01:00 and was then down until 04:20. Its state

@@ -18,7 +18,7 @@ func catchUp() string {
 	down, up := at(50), at(210)
 	const top, rowHeight, bottom, jobTime = 100.0, 56.0, 240.0, 8 * time.Minute
 
-	p := newPicture(290, "An hourly plan under the three catch-up rules")
+	p := newPicture(290, "An hourly plan under the three catch-up modes")
 	p.box(a.x(down), 44, a.x(up), bottom, shade)
 	p.centred(a.x(at(90)), 64, grey, "downtime")
 	p.heading(20, 30, "Slots")

@@ -103,7 +103,7 @@ func (j *job) addFlags(c *command) {
 	c.BoolVar(&j.runNow, "now", false, "run once at the start, and then on schedule")
 	c.BoolVar(&j.plan.KeepRetrying, "keep-retrying", false, "let a slot's retries go on past the next slot, which waits")
 	c.duration(&j.plan.MaxLateness, "max-lateness", "drop a slot that is older than this `duration` when its turn comes")
-	c.choice("catch-up", "the `rule` for slots that passed during downtime", []string{"latest", "none", "all"}, func(i int) {
+	c.choice("catch-up", "the `mode` for slots that passed during downtime", []string{"latest", "none", "all"}, func(i int) {
 		j.plan.CatchUp = schedule.CatchUp(i)
 	})
 

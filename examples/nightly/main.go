@@ -29,7 +29,7 @@ func main() {
 }
 
 func nightly(ctx context.Context, stored schedule.State) error {
-	policy, err := backoff.ParsePolicy("equal base=200ms cap=30m")
+	policy, err := backoff.ParsePolicy("1s,1m,10m,1h")
 	if err != nil {
 		return err
 	}
@@ -41,11 +41,11 @@ func nightly(ctx context.Context, stored schedule.State) error {
 
 var calls int
 
-// backup stands in for work that fails twice. A real one would name its output
+// backup stands in for work that fails once. A real one would name its output
 // after the slot, so that a repeat does no harm.
 func backup(context.Context, time.Time) error {
 	calls++
-	if calls <= 2 {
+	if calls == 1 {
 		return errors.New("storage is busy")
 	}
 	return nil
