@@ -17,9 +17,11 @@ import (
 // Under [CatchUpAll] it replaces nothing. If a slot is waiting for a retry, or is owed and
 // within MaxLateness, that slot runs at once and no other is added.
 //
-// On a state that is Running, Trigger does nothing.
+// On a state that is Running, Trigger adds no run. If that attempt has crashed, its repeat is
+// the run that was asked for, however late.
 func (p Plan) Trigger(s State, now time.Time) State {
 	if s.Running {
+		s.Triggered = s.Triggered || p.tooLateToRepeat(&s, now)
 		return s
 	}
 	now = now.Round(0)

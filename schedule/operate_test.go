@@ -69,6 +69,13 @@ func TestATriggerHidesNothing(t *testing.T) {
 	}
 }
 
+func TestATriggerAfterACrashGetsItsRunHoweverLate(t *testing.T) {
+	plan, now := schedule.Plan{Series: hourly, MaxLateness: minute}, t0.Add(90*minute)
+	if got := summary(must(plan.Step(stored(t, plan.Trigger(schedule.State{Slot: t0, Running: true}, now)), now))); got != "run 00:00 #1, missed 0" {
+		t.Error(got)
+	}
+}
+
 func TestATriggerNeverReusesASlot(t *testing.T) {
 	plan, s := schedule.Plan{Series: hourly}, ran(t, hourly)
 	for _, now := range []time.Time{s.Slot, s.Slot.Add(-hour)} {

@@ -142,7 +142,7 @@ func (d *decision) resume() bool {
 	case d.plan.MaxCrashes > 0 && s.Crashes >= d.plan.MaxCrashes:
 		d.giveUp(attempt.After(s.Retry.Attempt), ErrCrashed)
 		return false
-	case (s.Running || s.Pending) && !d.tooLateToRepeat():
+	case (s.Running || s.Pending) && !d.plan.tooLateToRepeat(s, d.now):
 		// The attempt is due at once.
 	case s.Retry.Attempt <= 0:
 		d.drop(1, s.Slot)
@@ -163,9 +163,8 @@ func (d *decision) resume() bool {
 }
 
 // tooLateToRepeat reports whether MaxLateness drops an attempt that was left unfinished.
-func (d *decision) tooLateToRepeat() bool {
-	p, s := &d.plan, &d.step.State
-	return p.MaxLateness > 0 && d.now.Sub(s.Slot) > p.MaxLateness && !p.KeepRetrying && !s.Triggered
+func (p *Plan) tooLateToRepeat(s *State, now time.Time) bool {
+	return p.MaxLateness > 0 && now.Sub(s.Slot) > p.MaxLateness && !p.KeepRetrying && !s.Triggered
 }
 
 func (d *decision) giveUp(attempts int, cause error) {

@@ -84,7 +84,6 @@ func (r *runner) begin(now time.Time) schedule.Plan {
 	}
 	if r.runNow && !r.once() {
 		r.state = plan.Trigger(r.state, now)
-		r.state.Triggered = true // the repeat of a crashed attempt is that run, however late
 	}
 	r.slot, r.takenUp = r.state.Slot, now
 	return plan
