@@ -21,7 +21,8 @@ var (
 	job      = regexp.MustCompile(`^(@every[ \t]+[^ \t]+|@[^ \t]*|[^ \t]+(?:[ \t]+[^ \t]+){0,4})[ \t]*(.*)$`)
 	jobStart = regexp.MustCompile(`^(@\w+(\s|$)|[\d*][\d*,/-]*\s+[\d*])`)
 	// blank matches what envsubst, Jinja, ERB, Terraform, autoconf or sed is to fill in.
-	blank = regexp.MustCompile(`\{[{%#]|\$[{(A-Za-z_]|<%|%\{|@\w+@|%\w+%|__\w+__`)
+	blank    = regexp.MustCompile(`\{[{%#]|\$[{(A-Za-z_]|<%|%\{|@\w+@|%\w+%|__\w+__`)
+	pathPart = regexp.MustCompile(`/[A-Za-z.]`)
 )
 
 // looksLikeCrontab reports whether at least half of the lines that could be jobs start like one.
@@ -50,7 +51,8 @@ func timeIsBlank(line string) bool {
 		return m[1] == "CRON_TZ" && blank.MatchString(m[2])
 	}
 	m := job.FindStringSubmatch(line)
-	return m != nil && blank.MatchString(m[1])
+	// A path such as $HOME/bin/backup is the command of a line that lacks a field.
+	return m != nil && slices.ContainsFunc(strings.Fields(m[1]), func(field string) bool { return blank.MatchString(field) && !pathPart.MatchString(field) })
 }
 
 // readCrontab checks, in a template, only the jobs whose times are given.

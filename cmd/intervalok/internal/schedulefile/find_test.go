@@ -76,6 +76,7 @@ func TestFiles(t *testing.T) {
 		{"cron.d/a", "* * * * * /usr/bin/touch x\n@reboot cd /srv && x\n@daily rsync -a x y\n@daily root\n@daily\n", "1 error …a user…\n2 error …a user…\n3 error …a user…\n4 error …no command…\n5 error …no command…"},
 		{"etc/crontab", "@daily www-data x\n@daily ${USER} x\n@daily backup > /var/log/x\n@daily ./x y\n", "1 crontab…\n2 crontab…\n3 crontab…\n4 error …a user…"},
 		{"cron.d/a.cron", "@daily root x\n", "1 crontab…\n1 error …never reads…"},
+		{"a.cron", "0 3 * * $HOME/bin/backup\n", "1 error …day-of-week…"},
 		{"cron.d/a.j2", "@daily root x\n", "1 crontab…"},
 		{"cron.d/a.conf", "{{ when }} root x\n", "named, and passed over"},
 		{"cron.d/README.md", "61 * * * * is wrong\n", ""},
