@@ -15,7 +15,7 @@ import (
 // attempt runs the step's slot, unless saving took so long that a blackout or a drain has begun.
 func (r *runner) attempt(ctx context.Context, job func(context.Context, time.Time) error) error {
 	if r.drain > 0 && ctx.Err() != nil || r.plan.Blackout != (window.Set{}) && r.plan.Blackout.Contains(r.clock.Now()) {
-		r.state = r.unstarted
+		r.state = *r.unstarted
 		return r.commit()
 	}
 	own := ctx

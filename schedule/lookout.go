@@ -15,7 +15,7 @@ import (
 type lookout struct {
 	seek.Work
 	blackout window.Set
-	budget   *seek.Budget // to be released
+	spent    *seek.Budget // nil until a question needs one
 	now      time.Time
 }
 
@@ -25,16 +25,39 @@ func (l *lookout) open(p *Plan, now time.Time) {
 	} else {
 		l.Work = seek.WorkOf(p.Series)
 	}
-	l.blackout, l.budget, l.now = p.Blackout, seek.NewBudget(), now
+	l.blackout, l.now = p.Blackout, now
+}
+
+// close reports whether the questions were too much work to repeat at every look at the clock.
+func (l *lookout) close() (costly bool) {
+	if b := l.spent; b != nil {
+		costly, l.spent = b.Costly(), nil
+		b.Release()
+	}
+	return costly
+}
+
+func (l *lookout) budget() *seek.Budget {
+	if l.spent == nil {
+		l.spent = seek.NewBudget()
+	}
+	return l.spent
 }
 
 func (l *lookout) ask(s seek.Searcher, q seek.Query) seek.Answer {
-	return l.budget.Ask(s, q, l.budget.Left()/2)
+	b := l.budget()
+	return b.Ask(s, q, b.Left()/2)
 }
 
 // await sets Next to the first occurrence after a time, or to where the search for
 // it gave up. It reports false if there is sure to be none.
 func (l *lookout) await(s *State, series seek.Searcher, after time.Time) bool {
+	if direct, ok := series.(seek.Direct); ok { // such as a cron schedule, which needs no budget
+		if d := direct.Direct().UntilNext(after); d > 0 && d < span.Far {
+			s.Next, s.Searching = after.Add(d), false
+			return true
+		}
+	}
 	a := l.ask(series, seek.Beyond(after, seek.Forward))
 	if a.At.Ended() {
 		s.Next, s.Searching = s.Slot, false
@@ -70,8 +93,9 @@ func (l *lookout) latest(series seek.Searcher, from, to time.Time) (last time.Ti
 
 // count returns the number of occurrences in (from, to], or a lower bound.
 func (l *lookout) count(series seek.Searcher, from, to time.Time) int {
-	defer l.budget.Restore(l.budget.Allow(l.budget.Left() / 2))
-	return series.Tally(l.budget, seek.Range(from, to))
+	b := l.budget()
+	defer b.Restore(b.Allow(b.Left() / 2))
+	return series.Tally(b, seek.Range(from, to))
 }
 
 // always has every instant, so that without a blackout it has those that are free.

@@ -34,7 +34,7 @@ func (p Plan) Trigger(s State, now time.Time) State {
 	if p.Series != nil && !s.Slot.IsZero() {
 		d := decision{plan: p, step: Step{State: s}}
 		d.open(&p, now)
-		defer d.budget.Release()
+		defer d.close()
 		d.makeWay(slot)
 		if s = d.step.State; s.Pending {
 			return s
@@ -93,7 +93,7 @@ func (p *Plan) skip(s State, now time.Time) State {
 	if p.Series != nil {
 		var l lookout
 		l.open(p, now)
-		defer l.budget.Release()
+		defer l.close()
 		l.await(&s, l.Slots, s.Slot)
 	}
 	return s

@@ -37,7 +37,7 @@ func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
 	s.Retry = backoff.State{Attempt: counted, Interval: span.AtLeast(delay, hint), FailedAt: now}
 	var l lookout
 	l.open(&p, now)
-	defer l.budget.Release()
+	defer l.close()
 	cause := p.noRetry(&l, &s)
 	if cause == nil && attempt.HintTooLong(hint, p.MaxRetryAfter, delay) {
 		cause = retry.ErrRetryAfterTooLong

@@ -63,7 +63,7 @@ func WithDrain(d time.Duration) Option { return func(r *runner) { r.drain = d } 
 // To let the attempt finish instead, use [WithDrain].
 func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.Time) error, opts ...Option) error {
 	r := new(runner)
-	r.plan = p
+	r.plan, r.unstarted = p, new(State)
 	for _, opt := range opts {
 		opt(r)
 	}

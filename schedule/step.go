@@ -64,9 +64,9 @@ type decision struct {
 	lookout
 	step Step
 
-	dropped   int   // the slots that have been dropped and not yet reported; the last is the state's Slot
-	unstarted State // if the step says Run, the state that it would have had otherwise
-	costly    bool  // too much work to repeat at every look at the clock
+	dropped   int    // the slots that have been dropped and not yet reported; the last is the state's Slot
+	unstarted *State // if it is set and the step says Run, it gets the state that it would have had otherwise
+	costly    bool   // too much work to repeat at every look at the clock
 }
 
 // decide fills in a step that holds only the stored state.
@@ -90,8 +90,7 @@ func (d *decision) decide(now time.Time) error {
 	} else {
 		err = d.settleOutsideBlackout()
 	}
-	d.costly = d.budget.Costly()
-	d.budget.Release()
+	d.costly = d.close()
 	return err
 }
 
@@ -207,7 +206,9 @@ func (d *decision) start(slot, due time.Time) {
 	at, _ := d.freeFrom(span.Later(due, d.now))
 	step.Wait = span.Between(d.now, at)
 	if step.Wait == 0 {
-		d.unstarted = step.State
+		if d.unstarted != nil {
+			*d.unstarted = step.State
+		}
 		step.Run, step.State.Running, step.State.Pending = true, true, false
 	}
 }
