@@ -48,6 +48,9 @@ const longestName = 80
 
 // unfold takes out each line end that has a space or a tab after it, and that one space.
 func unfold(text string) string {
+	if !strings.ContainsAny(text, "\r\n") {
+		return text
+	}
 	var out strings.Builder
 	for {
 		end := strings.IndexAny(text, "\r\n")

@@ -79,20 +79,21 @@ type stamps struct {
 
 // collect sorts a list for a rule in loc. A time in another zone becomes an instant.
 func collect(part string, list []stamp, loc *time.Location) (s stamps, _ *ParseError) {
-	if len(list) > 0 && list[0].isDate { // a long list is nearly always of one kind
-		s.dates = make(wallclock.List, 0, len(list))
-	}
-	for _, v := range list {
+	for i, v := range list {
+		kind, t := &s.walls, v.wall
 		switch {
 		case v.isDate:
-			s.dates = append(s.dates, v.wall)
-		case v.loc == nil || loc != nil && v.loc.String() == loc.String():
-			s.walls = append(s.walls, v.wall)
-		case !inRange(v.instant(nil)):
-			return s, fault(part, civil.Time(v.wall).Format(timeLayout), "in UTC, it must be in the years 1 to 9999")
-		default:
-			s.instants = append(s.instants, v.instant(nil))
+			kind = &s.dates
+		case v.loc != nil && (loc == nil || v.loc.String() != loc.String()):
+			kind, t = &s.instants, v.instant(nil)
+			if !inRange(t) {
+				return s, fault(part, civil.Time(v.wall).Format(timeLayout), "in UTC, it must be in the years 1 to 9999")
+			}
 		}
+		if i == 0 { // a long list is nearly always of one kind
+			*kind = make(wallclock.List, 0, len(list))
+		}
+		*kind = append(*kind, t)
 	}
 	return stamps{sorted(s.dates), sorted(s.walls), sorted(s.instants)}, nil
 }
