@@ -20,7 +20,8 @@
 //
 // When the budget runs out, UntilNext and SincePrev answer [Never]. [Each], [Wait] and
 // [Tick] sleep until the point that the search reached, and search on from there.
-// [Count] is always exact, and takes as long as its range needs.
+// [Count] is exact, and takes as long as its range needs. Its one limit is a window
+// whose last opening takes 250 budgets to find. The count then ends there, and is too low.
 package intervalok
 
 import (

@@ -65,7 +65,8 @@ type counter interface {
 	Count(from, to time.Time) int
 }
 
-// Count returns the number of occurrences in (from, to].
+// Count returns the number of occurrences in (from, to]. The package's comment
+// gives its cost, and its one limit.
 //
 // It steps through them unless s has a method Count(from, to time.Time) int,
 // as cron schedules and the series of this package have. A type that embeds

@@ -11,8 +11,9 @@ import (
 // ticket has been open. It is negative if to is before from, and stops growing
 // at the 292 years that a Duration holds.
 //
-// It is exact, and its cost goes by the number of edges in the range. A series
-// with no zone of its own goes by that of from.
+// It is exact, within the one limit that [github.com/intervalok/intervalok.Count] has too.
+// Its cost goes by the number of edges in the range. A series with no zone of its own goes
+// by that of from.
 func (w Set) Elapsed(from, to time.Time) time.Duration {
 	start, end, sign := seek.At(from), seek.At(to), time.Duration(1)
 	if seek.Forward.Before(end, start) {

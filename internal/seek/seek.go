@@ -191,7 +191,8 @@ func Nearest(s Searcher, ref time.Time, dir Direction) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// Count returns the exact number of occurrences in (from, to], however long that takes.
+// Count returns the number of occurrences in (from, to]. It is exact unless one
+// look back needs more than mostRenewals budgets.
 func Count(s Searcher, from, to time.Time) int {
 	q := Range(from, to)
 	if q.Past(q.From) {
