@@ -95,9 +95,7 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 	default:
 		delay, cause = l.plan(ctx, err)
 	}
-	if cause != nil {
-		delay = 0
-	} else if holding && held.Release != nil {
+	if cause == nil && holding && held.Release != nil {
 		held.Release()
 	}
 	if cause == nil && l.notify != nil {

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"slices"
 	"time"
 
 	"github.com/intervalok/intervalok/internal/errtree"
@@ -69,9 +70,7 @@ func IsProgress(err error) bool { return hasMark(err, progress) }
 func IsPermanent(err error) bool { return hasMark(err, permanent) }
 
 // IsTransient reports whether err holds a mark from [MarkTransient], [After] or [Progress].
-func IsTransient(err error) bool {
-	return hasMark(err, transient) || hasMark(err, hinted) || hasMark(err, progress)
-}
+func IsTransient(err error) bool { return hasMark(err, transient, hinted, progress) }
 
 // IsUser reports whether err holds a mark from [MarkUser].
 func IsUser(err error) bool { return hasMark(err, user) }
@@ -86,10 +85,10 @@ func Hint(err error) (d time.Duration, ok bool) {
 	return d, ok
 }
 
-func hasMark(err error, kind markKind) (found bool) {
+func hasMark(err error, kinds ...markKind) (found bool) {
 	errtree.Walk(err, func(err error) {
 		m, is := err.(*marked) //nolint:errorlint // Walk unwraps.
-		found = found || is && m.kind == kind
+		found = found || is && slices.Contains(kinds, m.kind)
 	})
 	return found
 }
