@@ -59,7 +59,7 @@ func checkSchedules(out *console, args []string) error {
 	k.finder.Zone, k.finder.Found = cmp.Or(k.flags.reading.Zone, time.UTC), k.addEntry
 	k.finder.Unchecked = func(path string, why error) { out.say(slog.LevelInfo, fmt.Sprintf("passed over %s: %v", path, why)) }
 	if err == nil {
-		_, err = k.from(cmp.Or(k.flags.reading.Zone, time.UTC))
+		_, err = k.from(k.finder.Zone)
 	}
 	switch {
 	case err != nil:

@@ -13,6 +13,7 @@ import (
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/ruletext"
 	"github.com/intervalok/intervalok/internal/tzname"
 	"github.com/intervalok/intervalok/spec"
 	"github.com/intervalok/intervalok/window"
@@ -75,12 +76,22 @@ const specOperand = "read a spec from this JSON or YAML `file`, or from standard
 
 var errSpecAndExpression = errors.New("give an expression or --spec, not both")
 
+// lacksOnlyAKey reports whether a hash key would mend text that doesn't parse. A rule
+// takes none, and may be slow to read again.
+func (f *sourceFlags) lacksOnlyAKey(text string) bool {
+	if ruletext.Is(text) {
+		return false
+	}
+	withKey := f.reading
+	withKey.HashKey = "any"
+	_, err := withKey.Parse(text)
+	return err == nil
+}
+
 func (f *sourceFlags) fromText(text string) (source, error) {
 	e, err := f.reading.Parse(text)
 	if err != nil {
-		withKey := f.reading
-		withKey.HashKey = "any"
-		if _, still := withKey.Parse(text); still == nil {
+		if f.lacksOnlyAKey(text) {
 			err = fmt.Errorf("%w: give it with --hash-key", err)
 		}
 		return source{}, err

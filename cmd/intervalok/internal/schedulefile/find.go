@@ -39,7 +39,8 @@ func (f *Finder) Search(path string) {
 	case isDir:
 		f.walk(filepath.Clean(path) + string(filepath.Separator)) // which lets the folder be a symbolic link
 	default:
-		f.read(&file{Finder: f, path: path, named: true})
+		r := file{Finder: f, guess: guessFrom(path), path: path, named: true}
+		r.load()
 	}
 }
 
@@ -57,17 +58,24 @@ func (f *Finder) walk(root string) {
 		case err != nil || path == root:
 		case isDir && (slices.Contains([]string{".git", "vendor", "node_modules"}, entry.Name()) || f.excludes(path, inRoot, true)):
 			return fs.SkipDir
-		case !isDir && guessFrom(path).format != unknownFormat && !f.excludes(path, inRoot, false):
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				f.read(&file{Finder: f, path: path, ignored: ignored[inRoot]})
+		case !isDir:
+			if g := guessFrom(path); g.format != unknownFormat && !f.excludes(path, inRoot, false) && isRegular(path) {
+				r := file{Finder: f, guess: g, path: path, ignored: ignored[inRoot]}
+				r.load()
 			}
 		}
 		return nil
 	})
 }
 
-func (f *Finder) read(r *file) {
-	r.guess = guessFrom(r.path)
+// isRegular follows a symbolic link.
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// load reads the file from the disk, and reports what is in it.
+func (r *file) load() {
 	in, err := os.Open(r.path)
 	if err == nil {
 		defer in.Close()
