@@ -55,14 +55,20 @@ func eventsOf(entries map[string]*ics.VEvent, loc *time.Location) (events []Even
 			main = nil // its overrides can still be read
 		}
 	}
+	add := func(entry *ics.VEvent, text string) {
+		rule, fault := rrule.Parse(text, rrule.WithLocation(loc))
+		err = errors.Join(err, fault)
+		if fault == nil {
+			events = append(events, Event{entry, rule})
+		}
+	}
 	left := pattern
 	for id, override := range entries {
 		if id == "" {
 			continue
 		}
 		replaced := override.GetProperty(ics.ComponentPropertyRecurrenceId)
-		exdate := line("EXDATE", replaced)
-		left += exdate
+		left += line("EXDATE", replaced)
 		if len(replaced.ICalParameters["RANGE"]) > 0 {
 			return nil, errors.New("an override for this and all later occurrences isn't supported")
 		}
@@ -70,18 +76,10 @@ func eventsOf(entries map[string]*ics.VEvent, loc *time.Location) (events []Even
 			continue
 		}
 		// Some programs copy the main entry's pattern into an override, where it doesn't count.
-		rule, fault := rrule.Parse(line("DTSTART", override.GetProperty(ics.ComponentPropertyDtStart)), rrule.WithLocation(loc))
-		err = errors.Join(err, fault)
-		if fault == nil {
-			events = append(events, Event{override, rule})
-		}
+		add(override, line("DTSTART", override.GetProperty(ics.ComponentPropertyDtStart)))
 	}
 	if main != nil {
-		rule, fault := rrule.Parse(left, rrule.WithLocation(loc))
-		err = errors.Join(err, fault)
-		if fault == nil {
-			events = append(events, Event{main, rule})
-		}
+		add(main, left)
 	}
 	return events, err
 }
