@@ -30,8 +30,8 @@
 //   - Any other series is asked through its two methods, at one step a question.
 //
 // Some Searchers say more. That of a backoff is a [Backoff]. Those of a cron schedule,
-// a rule and a spec can also be described and checked for clock changes, through the interfaces of packages
-// english and wallclock.
+// a rule and a spec can also be described and checked for clock changes, through the
+// interfaces of packages english and wallclock.
 //
 // This package can't import the root package, which imports it. The functions
 // that must recognise a Composite take intervalok.Series as a type parameter.

@@ -80,8 +80,8 @@ type Between struct {
 	First, Last Instant
 }
 
-// Clip returns the part of q inside the bounds, and the bound that q runs into.
-func (s *Between) Clip(q Query) (_ Query, exit Instant) {
+// clip returns the part of q inside the bounds, and the bound that q runs into.
+func (s *Between) clip(q Query) (_ Query, exit Instant) {
 	entry, exit := s.First, s.Last
 	if q.Dir == Backward {
 		entry, exit = exit, entry
@@ -92,7 +92,7 @@ func (s *Between) Clip(q Query) (_ Query, exit Instant) {
 
 // Seek implements Searcher.
 func (s *Between) Seek(b *Budget, q Query) Answer {
-	q, exit := s.Clip(q)
+	q, exit := s.clip(q)
 	a := Answer{At: q.From}
 	if !q.Past(q.From) {
 		a = s.Series.Seek(b, q)
@@ -105,7 +105,7 @@ func (s *Between) Seek(b *Budget, q Query) Answer {
 
 // Tally implements Searcher.
 func (s *Between) Tally(b *Budget, q Query) int {
-	q, _ = s.Clip(q)
+	q, _ = s.clip(q)
 	if q.Past(q.From) {
 		return 0
 	}
@@ -114,7 +114,7 @@ func (s *Between) Tally(b *Budget, q Query) int {
 
 // DayKind implements Searcher.
 func (s *Between) DayKind(b *Budget, q Query) (uint64, bool) {
-	if day, _ := s.Clip(dayFrom(q)); day != dayFrom(q) {
+	if day, _ := s.clip(dayFrom(q)); day != dayFrom(q) {
 		return 0, false
 	}
 	return s.Series.DayKind(b, q)
