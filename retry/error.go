@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/intervalok/intervalok/internal/attempt"
 )
 
 // The causes for which a loop gives up, besides its context's error.
 var (
 	ErrPermanent         = errors.New("the error is permanent")
-	ErrExhausted         = errors.New("no attempts left")
+	ErrExhausted         = attempt.ErrExhausted
 	ErrMaxElapsedTime    = errors.New("the next attempt would pass the limit on elapsed time")
 	ErrBudget            = errors.New("the retry budget is spent")
-	ErrRetryAfterTooLong = errors.New("the server asked for too long a wait")
+	ErrRetryAfterTooLong = attempt.ErrHintTooLong
 )
 
 // An Error says why a loop gave up, and what last failed. [errors.Is] and

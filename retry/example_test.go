@@ -97,7 +97,7 @@ func ExampleProgress() {
 		return errors.New("connection refused")
 	}, retry.WithMaxAttempts(3), retry.WithFunc(backoff.Zero()))
 	fmt.Println(err)
-	// Output: retry: stopped after 7 attempts (no attempts left): connection refused
+	// Output: retry: stopped after 8 attempts (no attempts left): connection refused
 }
 
 func ExampleWithObserver() {

@@ -9,7 +9,6 @@ import (
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/sleep"
-	"github.com/intervalok/intervalok/internal/span"
 )
 
 // A loop is one call of Do or Wait.
@@ -21,15 +20,12 @@ type loop struct {
 	origin   time.Time     // the stopwatch's zero on a user's clock
 	attempts int
 	lastErr  error
-	position backoff.State
 
 	// The limits count from the last attempt that made progress.
-	forgiven      int           // the attempts before that one
-	forgivenUntil time.Duration // the elapsed time at its end
+	streak     attempt.Streak
+	progressAt time.Duration // the elapsed time at its end
 
-	// For the last attempt of a poll.
-	slowest   time.Duration // of the attempts so far
-	shortened bool          // a delay has been, since any progress
+	poll // only Wait uses it
 }
 
 type workFunc = func(context.Context) (done bool, err error)
@@ -42,7 +38,7 @@ func (l *loop) run(ctx context.Context, opts []Option, work workFunc) error {
 	if !l.delayFirst {
 		return l.repeat(ctx, work, 0, nil)
 	}
-	delay, cause := l.fit(ctx, l.advance(ctx).Interval, 0)
+	delay, cause := l.fit(ctx, l.advance(ctx, attempt.Position{}).Interval, 0)
 	return l.repeat(ctx, work, delay, cause)
 }
 
@@ -55,7 +51,7 @@ func (l *loop) repeat(ctx context.Context, work workFunc, delay time.Duration, c
 		done, timedOut, err := l.try(ctx, work)
 		if done {
 			l.done(ctx, err)
-			return err
+			return leaving(err)
 		}
 		delay, cause = l.notDone(ctx, err, timedOut)
 	}
@@ -129,23 +125,20 @@ func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (d
 
 // plan applies the limits, and draws the next delay.
 func (l *loop) plan(ctx context.Context, err error) (time.Duration, error) {
-	if IsProgress(err) {
-		l.position, l.forgiven, l.forgivenUntil = backoff.State{}, l.attempts-1, l.elapsed()
-		l.shortened = false
+	progress := IsProgress(err)
+	if progress {
+		l.progressAt, l.shortened = l.elapsed(), false
 	}
 	throttled := err != nil && l.budget != nil && !l.budget.spend()
 	hint, _ := Hint(err)
+	cause := l.streak.Fail(progress, hint, l.limits(), func(p attempt.Position) attempt.Position { return l.advance(ctx, p) })
 	switch {
-	case l.exhausted():
-		return 0, ErrExhausted
-	case throttled:
+	case throttled && !errors.Is(cause, ErrExhausted):
 		return 0, ErrBudget
+	case cause != nil:
+		return 0, cause
 	}
-	l.position = l.advance(ctx)
-	if attempt.HintTooLong(hint, l.maxRetryAfter, l.position.Interval) {
-		return 0, ErrRetryAfterTooLong
-	}
-	return l.fit(ctx, span.AtLeast(l.position.Interval, hint), hint)
+	return l.fit(ctx, l.streak.Interval, hint)
 }
 
 func (l *loop) retries(err error, timedOut bool) bool {
@@ -159,21 +152,20 @@ func (l *loop) retries(err error, timedOut bool) bool {
 	return !l.onlyTemporary || l.polling || timedOut || isTemporary(err)
 }
 
-func (l *loop) exhausted() bool {
-	counted := l.attempts - l.forgiven
-	if l.maxAttempts == 0 {
-		return !l.polling && counted >= attempt.DefaultLimit
+func (l *loop) limits() attempt.Limits {
+	if l.polling && l.maxAttempts == 0 {
+		return attempt.Limits{Attempts: Unlimited, Hint: l.maxRetryAfter}
 	}
-	return counted == l.maxAttempts
+	return attempt.Limits{Attempts: l.maxAttempts, Hint: l.maxRetryAfter}
 }
 
 // advance returns the position on the curve after one more failure.
-func (l *loop) advance(ctx context.Context) backoff.State {
-	now := l.timeSource().Now()
+func (l *loop) advance(ctx context.Context, from attempt.Position) attempt.Position {
+	prev, now := backoff.State(from), l.timeSource().Now()
 	if l.curve == nil {
-		return backoff.Policy{}.Advance(l.position, now)
+		return attempt.Position(backoff.Policy{}.Advance(prev, now))
 	}
-	return l.curve(ctx, l.position, now)
+	return attempt.Position(l.curve(ctx, prev, now))
 }
 
 // contextError returns ctx's error, along with its cause if it was given one.
@@ -186,7 +178,7 @@ func contextError(ctx context.Context) error {
 }
 
 func (l *loop) giveUp(cause error) error {
-	e := &Error{LastErr: l.lastErr, Cause: cause, Attempts: l.attempts, Elapsed: l.elapsed()}
+	e := &Error{LastErr: leaving(l.lastErr), Cause: cause, Attempts: l.attempts, Elapsed: l.elapsed()}
 	e.notTemporary = l.onlyTemporary && l.retryIf == nil && errors.Is(cause, ErrPermanent) && !IsPermanent(l.lastErr) && !isTemporary(l.lastErr)
 	return e
 }

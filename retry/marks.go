@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/errtree"
 	"github.com/intervalok/intervalok/internal/neterr"
 )
@@ -56,15 +57,37 @@ func MarkUser(err error) error { return mark(err, user, 0) }
 func After(err error, d time.Duration) error { return mark(err, hinted, max(d, 0)) }
 
 // Progress marks err as the end of an attempt that got somewhere, such as a connection that
-// lasted. That attempt counts as the first: the delays, the limit on attempts and the limit on
-// elapsed time all start again from its end. The error is transient, unless it is [Permanent] too.
+// lasted. That attempt isn't counted, and the limits on attempts and on elapsed time start again
+// from its end. The wait after it is the first delay, and so is the wait after the next failure.
+// The error is transient, unless it is [Permanent] too.
 //
 // With [After], it says "not ready, ask again later" without using up the attempts. In [Do] and
-// [Wait] the attempts' numbers go on rising. In a plan, the next attempt is number 2.
+// [Wait] the attempts' numbers go on rising. In a plan, they start again at 1.
+//
+// The mark ends with the loop that sees it. To a loop around that one, the error is a plain failure.
 func Progress(err error) error { return mark(err, progress, 0) }
 
-// IsProgress reports whether err holds a mark from [Progress].
-func IsProgress(err error) bool { return hasMark(err, progress) }
+// IsProgress reports whether err holds a mark from [Progress] that no loop has seen yet.
+func IsProgress(err error) (found bool) {
+	errtree.Descend(err, func(err error) bool {
+		switch err := err.(type) { //nolint:errorlint // Descend unwraps.
+		case *Error, *attempt.Ended:
+			return false
+		case *marked:
+			found = found || err.kind == progress
+		}
+		return true
+	})
+	return found
+}
+
+// leaving returns an attempt's error as it is handed to the loop's caller.
+func leaving(err error) error {
+	if IsProgress(err) {
+		return &attempt.Ended{Err: err}
+	}
+	return err
+}
 
 // IsPermanent reports whether err holds a mark from [Permanent].
 func IsPermanent(err error) bool { return hasMark(err, permanent) }

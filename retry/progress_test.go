@@ -30,7 +30,7 @@ func TestProgressStartsTheDelaysAndTheLimitsAgain(t *testing.T) {
 			}, policy(t, "none base=1s"), retry.WithMaxAttempts(3), retry.WithMaxElapsedTime(time.Minute),
 				retry.WithNotify(func(_ error, _ int, d time.Duration) { delays = append(delays, d) }))
 			e, _ := errors.AsType[*retry.Error](err)
-			if fmt.Sprint(delays) != "[1s 2s 1s 1s 1s 1s 2s]" || !errors.Is(err, retry.ErrExhausted) || e.Attempts != 8 || e.Elapsed != 5*time.Hour+9*time.Second {
+			if fmt.Sprint(delays) != "[1s 1s 1s 1s 1s 1s 1s 2s]" || !errors.Is(err, retry.ErrExhausted) || e.Attempts != 9 || e.Elapsed != 5*time.Hour+9*time.Second {
 				t.Errorf("%s: waited %v, and got %#v", name, delays, err)
 			}
 		})

@@ -75,8 +75,8 @@ func DoWithData[T any](ctx context.Context, op func(context.Context) (T, error),
 	return value, err
 }
 
-// Wait calls work until it is done, and returns work's error as it is. By
-// default there is no limit on attempts. Work funcs read best with [Done],
+// Wait calls work until it is done, and returns work's error as it is, less any mark
+// of [Progress]. By default there is no limit on attempts. Work funcs read best with [Done],
 // [Repeat], [DoneUnlessMarkedTransient] and [RepeatUnlessMarkedUser].
 //
 // If a delay would pass the context's deadline or [WithMaxElapsedTime], Wait shortens it,

@@ -13,6 +13,12 @@ import (
 // 35 s, it would miss something that is ready at 45 s. So Wait cuts that one delay short, and
 // asks a last time at 59.9 s, or earlier if its attempts have been slow.
 
+// A poll is what Wait knows of its attempts.
+type poll struct {
+	slowest   time.Duration // of the attempts so far
+	shortened bool          // a delay has been, since any progress
+}
+
 // fit returns the delay to wait, or the limit that it would pass. hint is the least it may be.
 func (l *loop) fit(ctx context.Context, delay, hint time.Duration) (time.Duration, error) {
 	if err := contextError(ctx); err != nil {
@@ -24,7 +30,7 @@ func (l *loop) fit(ctx context.Context, delay, hint time.Duration) (time.Duratio
 		untilDeadline = max(time.Until(deadline), deadline.Sub(l.timeSource().Now()))
 	}
 	if l.maxElapsed > 0 {
-		untilLimit = l.maxElapsed - (l.elapsed() - l.forgivenUntil)
+		untilLimit = l.maxElapsed - (l.elapsed() - l.progressAt)
 	}
 	// A deadline also ends an attempt that starts just before it.
 	if tooLate := hasDeadline && delay >= untilDeadline-l.slowest || delay > untilLimit; tooLate && l.polling && !l.shortened {

@@ -31,6 +31,9 @@ func (r *runner) attempt(ctx context.Context, job func(context.Context, time.Tim
 		if !errors.Is(result, ctx.Err()) {
 			result = fmt.Errorf("schedule: %w; the job returned: %w", ctx.Err(), result)
 		}
+		if retry.IsProgress(result) {
+			result = &attempt.Ended{Err: result}
+		}
 		return r.cutShort(result)
 	}
 	r.state = state

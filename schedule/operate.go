@@ -26,7 +26,7 @@ func (p Plan) Trigger(s State, now time.Time) State {
 	}
 	now = now.Round(0)
 	s.prepare(now)
-	if p.CatchUp == CatchUpAll && (s.Pending || s.Retry.Attempt > 0) {
+	if p.CatchUp == CatchUpAll && (s.Pending || s.failed()) {
 		s.Pending = true
 		return s
 	}
@@ -48,7 +48,7 @@ func (p Plan) Trigger(s State, now time.Time) State {
 // unusedSlot returns the time for a slot that is added at now. A slot's time is its key,
 // so it is never used twice, even if the clock stands still or goes back.
 func (s *State) unusedSlot(now time.Time) time.Time {
-	if tried := s.Succeeded.Equal(s.Slot) || s.Retry.Attempt > 0 || s.GaveUp > 0; s.Slot.After(now) || s.Slot.Equal(now) && tried {
+	if tried := s.Succeeded.Equal(s.Slot) || s.failed() || s.GaveUp > 0; s.Slot.After(now) || s.Slot.Equal(now) && tried {
 		return s.Slot.Add(1)
 	}
 	return now
@@ -58,7 +58,7 @@ func (s *State) unusedSlot(now time.Time) time.Time {
 // it makes the first owed slot Pending instead, if there is one.
 func (d *decision) makeWay(slot time.Time) {
 	s := &d.step.State
-	if s.Retry.Attempt > 0 {
+	if s.failed() {
 		d.drop(1, s.Slot)
 	}
 	s.endSlot() // an earlier trigger that hasn't run is served by this one

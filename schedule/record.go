@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
@@ -28,31 +29,41 @@ func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
 		event := s.giveUp(n, result, retry.ErrPermanent, now)
 		return s, event
 	}
-	hint, _ := retry.Hint(result)
-	if retry.IsProgress(result) {
-		s.Retry = backoff.State{}
-	}
-	counted := attempt.After(s.Retry.Attempt)
-	delay := p.Retry.Delay(counted, s.Retry.Interval)
-	s.Retry = backoff.State{Attempt: counted, Interval: span.AtLeast(delay, hint), FailedAt: now}
 	var l lookout
 	l.open(&p, now)
 	defer l.close()
-	cause := p.noRetry(&l, &s)
-	if cause == nil && attempt.HintTooLong(hint, p.MaxRetryAfter, delay) {
-		cause = retry.ErrRetryAfterTooLong
+	cause := p.fail(&s, result, now)
+	if !errors.Is(cause, retry.ErrExhausted) {
+		cause = cmp.Or(p.noRetry(&l, &s), cause)
 	}
 	if cause != nil {
 		event := s.giveUp(n, result, cause, now)
 		return s, event
 	}
-	retryAt, _ := l.freeFrom(s.Retry.RetryAt())
+	retryAt, _ := l.freeFrom(s.retryAt())
 	return s, Event{Kind: Retrying, Slot: s.Slot, Attempt: n, RetryAt: retryAt, Err: result}
+}
+
+func (p *Plan) limits() attempt.Limits {
+	return attempt.Limits{Attempts: p.MaxAttempts, Hint: p.MaxRetryAfter}
+}
+
+// fail counts a failure and draws its delay, or returns the limit that it has met.
+func (p *Plan) fail(s *State, result error, now time.Time) error {
+	streak := attempt.Streak{Failures: s.Retry.Attempt, Position: attempt.Position(s.Retry)}
+	streak.Attempt -= max(s.Healed, 0)
+	hint, _ := retry.Hint(result)
+	cause := streak.Fail(retry.IsProgress(result), hint, p.limits(), func(from attempt.Position) attempt.Position {
+		return attempt.Position(p.Retry.Advance(backoff.State(from), now))
+	})
+	s.Retry, s.Healed = backoff.State(streak.Position), streak.Failures-streak.Attempt
+	s.Retry.Attempt = streak.Failures
+	return cause
 }
 
 // noRetry returns why the failed slot in s can't be retried, if it can't.
 func (p *Plan) noRetry(l *lookout, s *State) error {
-	if limit := cmp.Or(p.MaxAttempts, attempt.DefaultLimit); limit != retry.Unlimited && s.Retry.Attempt >= limit {
+	if p.limits().Exhausted(s.Retry.Attempt) {
 		return retry.ErrExhausted
 	}
 	if !l.FailedAt.IsZero() && !l.FailedAt.Before(s.Slot) {
@@ -61,7 +72,7 @@ func (p *Plan) noRetry(l *lookout, s *State) error {
 	if p.KeepRetrying {
 		return nil
 	}
-	if q := seek.Range(s.settled(l.now), span.Later(l.now, s.Retry.RetryAt())); !q.Past(q.From) && q.Holds(l.ask(l.Slots, q)) {
+	if q := seek.Range(s.settled(l.now), span.Later(l.now, s.retryAt())); !q.Past(q.From) && q.Holds(l.ask(l.Slots, q)) {
 		return ErrNextSlot
 	}
 	return nil

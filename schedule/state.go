@@ -15,7 +15,8 @@ type State struct {
 	Slot time.Time `json:"slot,omitzero"`
 	// Running is set from the start of an attempt until its outcome is recorded.
 	Running bool `json:"running,omitzero"`
-	// Retry holds Slot's failures, until the slot succeeds or gives up.
+	// Retry holds Slot's failures, until the slot succeeds or gives up. After an attempt
+	// that made progress, it has the time and the delay, and an Attempt of 0.
 	Retry backoff.State `json:"retry,omitzero"`
 	// IdleSince is when the last attempt ended, or Run began.
 	IdleSince time.Time `json:"idle_since,omitzero"`
@@ -46,6 +47,10 @@ type State struct {
 	// last of them. The next step reports them, and clears both.
 	Missed     int       `json:"missed,omitzero"`
 	LastMissed time.Time `json:"last_missed,omitzero"`
+
+	// Healed is the number of Slot's failures that came before the policy's reset-after
+	// last restarted the delays.
+	Healed int `json:"healed,omitzero"`
 }
 
 // prepare makes a stored state fit for use at now. It moves the times to now's zone:
@@ -76,7 +81,13 @@ func (s *State) settled(now time.Time) time.Time {
 	return now
 }
 
+// failed reports whether an attempt at Slot has failed, and the slot goes on.
+func (s *State) failed() bool { return s.Retry.Attempt > 0 || !s.Retry.FailedAt.IsZero() }
+
+func (s *State) retryAt() time.Time { return s.Retry.FailedAt.Add(s.Retry.Interval) }
+
 // endSlot forgets the attempts at Slot.
 func (s *State) endSlot() {
-	s.Running, s.Pending, s.Triggered, s.Crashes, s.Retry = false, false, false, 0, backoff.State{}
+	s.Running, s.Pending, s.Triggered = false, false, false
+	s.Retry, s.Healed, s.Crashes = backoff.State{}, 0, 0
 }

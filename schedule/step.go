@@ -78,7 +78,7 @@ func (d *decision) decide(now time.Time) error {
 		return err
 	}
 	if s.Slot.IsZero() {
-		if s.Running || s.Pending || s.Retry.Attempt > 0 {
+		if s.Running || s.Pending || s.failed() {
 			return errors.New("schedule: the state has an attempt but no slot: it is damaged")
 		}
 		s.Slot = d.now
@@ -136,19 +136,19 @@ func (d *decision) resume() bool {
 	}
 	due, cause := d.now, error(nil)
 	switch {
-	case !s.Running && !s.Pending && s.Retry.Attempt <= 0:
+	case !s.Running && !s.Pending && !s.failed():
 		return false
 	case d.plan.MaxCrashes > 0 && s.Crashes >= d.plan.MaxCrashes:
 		d.giveUp(attempt.After(s.Retry.Attempt), ErrCrashed)
 		return false
 	case (s.Running || s.Pending) && !d.plan.tooLateToRepeat(s, d.now):
 		// The attempt is due at once.
-	case s.Retry.Attempt <= 0:
+	case !s.failed():
 		d.drop(1, s.Slot)
 		s.endSlot()
 		return false
 	default:
-		due, cause = s.Retry.RetryAt(), d.plan.noRetry(&d.lookout, s)
+		due, cause = s.retryAt(), d.plan.noRetry(&d.lookout, s)
 	}
 	if cause != nil {
 		d.giveUp(s.Retry.Attempt, cause)

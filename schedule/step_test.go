@@ -140,7 +140,7 @@ func TestProgressStartsTheAttemptsAgain(t *testing.T) {
 	plan := schedule.Plan{Series: hourly, Retry: policy("none base=1m"), MaxAttempts: 3}
 	before := schedule.State{Slot: t0, Running: true, Retry: backoff.State{Attempt: 2, Interval: 2 * minute}}
 	s, e := plan.Record(before, retry.Progress(errBoom), t0)
-	if got := summary(must(plan.Step(stored(t, s), t0))); e.Kind != schedule.Retrying || e.Attempt != 3 || got != "wait 1m0s for 00:00 #2, missed 0" {
+	if got := summary(must(plan.Step(stored(t, s), t0))); e.Kind != schedule.Retrying || e.Attempt != 3 || got != "wait 1m0s for 00:00 #1, missed 0" {
 		t.Errorf("got %v, and then %s", e, got)
 	}
 	if _, e := plan.Record(before, retry.Permanent(retry.Progress(errBoom)), t0); !errors.Is(e.Err, retry.ErrPermanent) {

@@ -1,26 +1,14 @@
 // Package attempt holds what every loop of this module agrees on about its
-// attempts: how they are numbered, and their default limits.
+// attempts: how they are numbered, and what follows one that fails.
 package attempt
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"time"
 )
 
-const (
-	// DefaultLimit is the number of attempts where the user sets none.
-	DefaultLimit = 10
-	// longestHint is the longest wait that a server may ask for, by default.
-	longestHint = time.Hour
-)
-
-// HintTooLong reports whether a server's hint ends the retries. A limit of 0 is the default.
-// A hint that is no longer than the loop's own delay costs nothing, whatever the limit.
-func HintTooLong(hint, limit, delay time.Duration) bool {
-	return hint > max(cmp.Or(limit, longestHint), delay)
-}
+// DefaultLimit is the number of attempts where the user sets none.
+const DefaultLimit = 10
 
 // After returns the number of the attempt that follows so many failures. A
 // stored count may be anything, so it stays in 1 to the largest int.

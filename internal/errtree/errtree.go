@@ -4,16 +4,23 @@ package errtree
 // Walk visits every error in err's tree. errors.As would stop at the first of
 // a type, which may say no where a deeper one says yes.
 func Walk(err error, visit func(error)) {
-	if err == nil {
+	Descend(err, func(err error) bool {
+		visit(err)
+		return true
+	})
+}
+
+// Descend is Walk, but looks inside an error only if visit returns true for it.
+func Descend(err error, visit func(error) bool) {
+	if err == nil || !visit(err) {
 		return
 	}
-	visit(err)
 	switch err := err.(type) { //nolint:errorlint // This is the unwrapping.
 	case interface{ Unwrap() error }:
-		Walk(err.Unwrap(), visit)
+		Descend(err.Unwrap(), visit)
 	case interface{ Unwrap() []error }:
 		for _, inner := range err.Unwrap() {
-			Walk(inner, visit)
+			Descend(inner, visit)
 		}
 	}
 }
