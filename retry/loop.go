@@ -106,17 +106,17 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 func (l *loop) try(ctx context.Context, work workFunc) (done, timedOut bool, err error) {
 	ctx = attempt.With(ctx, attempt.After(l.attempts))
 	if l.polling {
-		began := l.stopwatch()
-		defer func() { l.slowest = max(l.slowest, l.stopwatch()-began) }()
+		return l.tryPoll(ctx, work)
 	}
-	if l.attemptTimeout > 0 {
-		return attemptWithin(ctx, l.attemptTimeout, work)
-	}
-	done, err = work(ctx)
-	return done, false, err
+	return attemptWithin(ctx, l.attemptTimeout, work)
 }
 
+// attemptWithin makes one attempt. A timeout of 0 is none.
 func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (done, timedOut bool, err error) {
+	if timeout == 0 {
+		done, err = work(ctx)
+		return done, false, err
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	done, err = work(ctx)
@@ -125,12 +125,15 @@ func attemptWithin(ctx context.Context, timeout time.Duration, work workFunc) (d
 
 // plan applies the limits, and draws the next delay.
 func (l *loop) plan(ctx context.Context, err error) (time.Duration, error) {
+	hint, _ := Hint(err)
+	if l.regularAt > 0 {
+		return l.afterExtra(ctx, hint)
+	}
 	progress := IsProgress(err)
 	if progress {
 		l.progressAt, l.shortened = l.elapsed(), false
 	}
 	throttled := err != nil && l.budget != nil && !l.budget.spend()
-	hint, _ := Hint(err)
 	cause := l.streak.Fail(progress, hint, l.limits(), func(p attempt.Position) attempt.Position { return l.advance(ctx, p) })
 	switch {
 	case throttled && !errors.Is(cause, ErrExhausted):

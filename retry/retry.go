@@ -82,6 +82,10 @@ func DoWithData[T any](ctx context.Context, op func(context.Context) (T, error),
 // If a delay would pass the context's deadline or [WithMaxElapsedTime], Wait shortens it,
 // once, for a last attempt shortly before that limit. It leaves that attempt somewhat more
 // time than the slowest earlier one took. A hint from [After] is never shortened.
+//
+// If the full delay ends before the deadline, but too near it for a slow attempt, the early
+// attempt is an extra one, and the regular one is still made. A poll with a limit on attempts
+// gets no such extra.
 func Wait(ctx context.Context, work func(context.Context) (done bool, err error), opts ...Option) error {
 	l := loop{polling: true}
 	return l.run(ctx, opts, work)
