@@ -17,9 +17,10 @@ import (
 // NoJitter is the [Config] Jitter that turns jitter off, as 0 means the default.
 const NoJitter = -1
 
-// A Config is a loop's settings as a plain struct, and an [Option]. A zero
-// field means its default, and overrides earlier options as any other does: those for
-// the delays, such as [WithPolicy], for the limits on attempts and time, and [WithRetryIf].
+// A Config is a loop's settings as a plain struct, and an [Option]. A zero field
+// leaves an earlier option alone, and gives its default only where nothing has been set.
+// So a Config replaces an earlier [WithPolicy] only if it sets one of the four fields
+// for the delays.
 //
 // It loads from JSON such as {"max_attempts": 5, "initial_delay": "100ms"}.
 type Config struct {
@@ -36,17 +37,33 @@ type Config struct {
 }
 
 func (c Config) apply(s settings) settings {
-	f, err := c.delays()
-	s.curve, s.invalid = funcCurve(f), cmp.Or(s.invalid, err, c.Policy.check())
-	s.maxAttempts, s.maxElapsed = cmp.Or(c.MaxAttempts, attempt.DefaultLimit), c.MaxElapsedTime
-	s.retryIf, s.onlyTemporary = c.PolicyFunc, c.Policy == PolicyTemporary
-	if c.PolicyFunc == nil && c.Policy == PolicyNone {
-		s.retryIf = func(error) bool { return false }
+	s.maxAttempts = cmp.Or(c.MaxAttempts, s.maxAttempts, attempt.DefaultLimit)
+	s.maxElapsed = cmp.Or(c.MaxElapsedTime, s.maxElapsed)
+	s.invalid = cmp.Or(s.invalid, c.Policy.check())
+	if c.PolicyFunc != nil || c.Policy != PolicyTemporary || !s.retryIfGiven {
+		s.retryIf, s.retryIfGiven, s.onlyTemporary = c.PolicyFunc, true, c.Policy == PolicyTemporary
+		if c.PolicyFunc == nil && c.Policy == PolicyNone {
+			s.retryIf = func(error) bool { return false }
+		}
+	}
+	if d := (delays{c.InitialDelay, c.MaxDelay, c.Multiplier, c.Jitter}); d != (delays{}) || s.curve == nil {
+		if earlier := s.delays; earlier != nil {
+			d.InitialDelay, d.MaxDelay = cmp.Or(d.InitialDelay, earlier.InitialDelay), cmp.Or(d.MaxDelay, earlier.MaxDelay)
+			d.Multiplier, d.Jitter = cmp.Or(d.Multiplier, earlier.Multiplier), cmp.Or(d.Jitter, earlier.Jitter)
+		}
+		f, err := d.curve()
+		s.curve, s.delays, s.invalid = funcCurve(f), &d, cmp.Or(s.invalid, err)
 	}
 	return s
 }
 
-func (c Config) delays() (backoff.Func, error) {
+// delays are the fields of a Config that give its curve.
+type delays struct {
+	InitialDelay, MaxDelay time.Duration
+	Multiplier, Jitter     float64
+}
+
+func (c delays) curve() (backoff.Func, error) {
 	limit := cmp.Or(c.MaxDelay, max(5*time.Second, c.InitialDelay))
 	initial := cmp.Or(c.InitialDelay, min(100*time.Millisecond, limit))
 	multiplier, jitter := cmp.Or(c.Multiplier, 2), cmp.Or(c.Jitter, 0.25)

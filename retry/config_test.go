@@ -131,3 +131,28 @@ func TestAConfigSaysWhyItDoesNotRetry(t *testing.T) {
 		}
 	}
 }
+
+func TestAZeroFieldLeavesAnEarlierOptionAlone(t *testing.T) {
+	const s = time.Second
+	never, temporary := retry.WithRetryIf(func(error) bool { return false }), retry.MarkTransient(errBoom)
+	exact := retry.Config{InitialDelay: s, Jitter: retry.NoJitter}
+	for name, tt := range map[string]struct {
+		opts  []retry.Option
+		err   error
+		calls int
+		took  time.Duration
+	}{
+		"a predicate":           {[]retry.Option{never, retry.Config{MaxAttempts: 4}}, temporary, 1, 0},
+		"a wider predicate":     {[]retry.Option{retry.WithRetryIf(func(error) bool { return true }), everySecond, retry.Config{}}, errBoom, 10, 9 * s},
+		"the delays":            {[]retry.Option{everySecond, retry.Config{MaxAttempts: 4}}, temporary, 4, 3 * s},
+		"the attempts":          {[]retry.Option{retry.WithMaxAttempts(2), exact}, temporary, 2, s},
+		"the time":              {[]retry.Option{retry.WithMaxElapsedTime(4 * s), exact}, temporary, 3, 3 * s},
+		"another Config":        {[]retry.Option{exact, retry.Config{Policy: retry.PolicyAll}, retry.Config{Multiplier: 1}}, errBoom, 10, 9 * s},
+		"a field that is set":   {[]retry.Option{never, everySecond, retry.Config{Policy: retry.PolicyAll, MaxAttempts: 3}, exact}, errBoom, 3, 3 * s},
+		"a default, where none": {[]retry.Option{everySecond, retry.Config{}}, errBoom, 1, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) { failing(t.Context(), tt.err, tt.opts...).expect(t, tt.calls, tt.took) })
+		})
+	}
+}

@@ -26,7 +26,9 @@ type settings struct {
 	observer       func(context.Context, Failure)
 	budget         *Budget
 	clock          Clock
-	invalid        error // from a Config
+	invalid        error   // from a Config
+	delays         *delays // of the Config that the curve is from
+	retryIfGiven   bool    // retryIf and onlyTemporary have been set
 	onlyTemporary  bool
 	delayFirst     bool
 }
@@ -82,16 +84,18 @@ func WithPolicy(p backoff.Policy) Option {
 
 // WithFunc takes the delays from f, which is passed 1 after the first failure.
 // A nil f means the default policy.
-func WithFunc(f backoff.Func) Option { return withCurve(funcCurve(f)) }
+func WithFunc(f backoff.Func) Option {
+	if f == nil {
+		return WithPolicy(backoff.Policy{})
+	}
+	return withCurve(funcCurve(f))
+}
 
 func withCurve(c curve) Option {
-	return option(func(s settings) settings { s.curve = c; return s })
+	return option(func(s settings) settings { s.curve, s.delays = c, nil; return s })
 }
 
 func funcCurve(f backoff.Func) curve {
-	if f == nil {
-		return nil
-	}
 	return func(ctx context.Context, prev backoff.State, _ time.Time) backoff.State {
 		return backoff.State{Attempt: prev.Attempt + 1, Interval: f(ctx, uint(prev.Attempt+1))}
 	}
@@ -124,11 +128,8 @@ func WithMaxRetryAfter(d time.Duration) Option {
 
 // WithRetryIf retries only the errors for which f is true; any other stops the
 // loop with [ErrPermanent]. f never sees nil or a [Permanent] error.
-//
-// Warning: a [Config] later in the list replaces f, even if it sets no policy. Put
-// this option after the Config, or set [Config.PolicyFunc].
 func WithRetryIf(f func(error) bool) Option {
-	return option(func(s settings) settings { s.retryIf, s.onlyTemporary = f, false; return s })
+	return option(func(s settings) settings { s.retryIf, s.retryIfGiven, s.onlyTemporary = f, true, false; return s })
 }
 
 // WithNotify calls f before each wait that follows an attempt, with that
