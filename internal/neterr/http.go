@@ -27,8 +27,9 @@ func closedSocket(err error) (found bool) {
 }
 
 var (
-	// fromConnection matches the families of errors that net/http's connections make.
-	fromConnection = regexp.MustCompile(`http2: |http: server closed idle connection|net/http: HTTP/1.x transport connection broken`)
+	// fromConnection matches the families of errors that net/http's connections make, and
+	// those of golang.org/x/net/http2, whose reset of a stream has only its text to be known by.
+	fromConnection = regexp.MustCompile(`http2: |stream error: stream ID \d+; |http: server closed idle connection|net/http: HTTP/1.x transport connection broken`)
 
 	// proxyIsBusy matches a 429, 502, 503 or 504 in answer to CONNECT. The error
 	// is the reason phrase alone, and these are the ones that proxies use.
@@ -49,9 +50,9 @@ var (
 			`http: ContentLength=|request body larger than|net/http: (invalid|can't write)|http: invalid|http2: (unsupported|unencrypted)|` +
 			`INADEQUATE_SECURITY|HTTP_1_1_REQUIRED|net/http: request canceled|response body closed`)
 
-	// cutShort matches a line that is malformed only because the connection ended in
-	// the middle of it: the start of a status line, or of a header's name.
-	cutShort = regexp.MustCompile(`malformed (HTTP response "(H|HT|HTT|HTTP|HTTP/|HTTP/1|HTTP/1\.[01]?)"|HTTP status code "\d{0,2}"|MIME header: missing colon: "([\w!#$%&'*+.^\x60|~-]+|\\r)"|MIME header line: ".*\\r")$`)
+	// mangled matches what is malformed only through a fault on the way. That is a TLS record that
+	// either side got damaged, and the start of a status line or of a header's name, without the rest.
+	mangled = regexp.MustCompile(`tls: bad record MAC|malformed (HTTP response "(H|HT|HTT|HTTP|HTTP/|HTTP/1|HTTP/1\.[01]?)"|HTTP status code "\d{0,2}"|MIME header: missing colon: "([\w!#$%&'*+.^\x60|~-]+|\\r)"|MIME header line: ".*\\r")$`)
 )
 
 // Lasting reports whether an error that an HTTP request met on its connection is
@@ -64,7 +65,7 @@ func Lasting(err error) bool {
 		return true // the body is a file that can't be read
 	}
 	text := err.Error()
-	return lasting.MatchString(text) && !cutShort.MatchString(text)
+	return lasting.MatchString(text) && !mangled.MatchString(text)
 }
 
 // A streamError is the reset of an HTTP/2 stream. net/http's own type isn't

@@ -34,7 +34,7 @@ func cutOff(err error) bool {
 	if slices.ContainsFunc(systemErrors, func(known error) bool { return errors.Is(err, known) }) {
 		return true
 	}
-	if socksRefusal.MatchString(err.Error()) {
+	if socksRefusal.MatchString(err.Error()) || mangled.MatchString(err.Error()) {
 		return true
 	}
 	_, isStream := errors.AsType[streamError](err)
