@@ -15,7 +15,7 @@ func TestExamples(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"quickstart": `Every 2 seconds.*connection refused \(attempt 3, retry in .*uploaded on attempt 4`,
-		"reconnect":  `attempt=6 err="connection reset".*stopped after 11 attempts \(no attempts left\): connection refused`,
+		"reconnect":  `attempt=5 err="the server closed the connection".*attempt=6 err="connection reset".*stopped after 11 attempts \(no attempts left\): connection refused`,
 		"http":       `HTTP 503.*HTTP 429 Too Many Requests; retry in 1.*all is well.*after 1 attempt .*HTTP 404`,
 		"nightly":    `slots missed: [123].*succeeded on attempt 2.*stopped: context canceled`,
 		"jobs":       `panic: out of range.*stopped job=broken.*pong.*stopped job=slow`,

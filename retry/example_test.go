@@ -87,8 +87,7 @@ func ExampleNewBudget() {
 	// retry: stopped after 1 attempt (the retry budget is spent): down
 }
 
-// A loop that keeps a connection up has no limit on attempts, as one that has
-// lasted for days is still an attempt.
+// The five connections that lasted use up none of the three attempts.
 func ExampleProgress() {
 	err := retry.Do(context.Background(), func(ctx context.Context) error {
 		if retry.Attempt(ctx) <= 5 {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -14,6 +15,8 @@ import (
 
 // healthy is how long a connection must last to count. A real program would take a minute or so.
 const healthy = 50 * time.Millisecond
+
+var errClosed = errors.New("the server closed the connection")
 
 func main() {
 	policy, err := backoff.ParsePolicy("equal base=10ms cap=5s")
@@ -30,7 +33,7 @@ func keepConnected(ctx context.Context, policy backoff.Policy) error {
 			return err // however long the dial hung, that was no progress
 		}
 		connected := time.Now()
-		err = conn.serve()
+		err = cmp.Or(conn.serve(), errClosed) // nil would end the loop
 		if time.Since(connected) >= healthy {
 			return retry.Progress(err)
 		}
@@ -47,13 +50,16 @@ func dial(ctx context.Context) (*connection, error) {
 	if retry.Attempt(ctx) > 6 {
 		return nil, errors.New("connection refused")
 	}
-	return &connection{}, nil
+	return &connection{clean: retry.Attempt(ctx)%2 == 1}, nil
 }
 
-type connection struct{}
+type connection struct{ clean bool }
 
-// serve stands in for a connection that drops after a while.
-func (*connection) serve() error {
+// serve stands in for a connection that the server closes, or that drops, after a while.
+func (c *connection) serve() error {
 	time.Sleep(healthy)
+	if c.clean {
+		return nil
+	}
 	return errors.New("connection reset")
 }
