@@ -4,17 +4,27 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"github.com/intervalok/intervalok/internal/span"
 )
 
 // A Keyed keeps one curve for each key. Its methods are those of the rate
 // limiter in client-go's workqueue. It is safe for concurrent use. The zero
 // value follows the default [Policy].
+//
+// If the policy has [WithResetAfter], a key that has healed is forgotten. Later calls free
+// its memory, whichever keys they are for.
 type Keyed[K comparable] struct {
 	policy Policy
 
 	mu     sync.Mutex
 	states map[K]State
 	peak   int // the most keys that the present map has held
+
+	// The next sweep comes at this time or this size. By either, there have been enough
+	// calls or enough keys have healed to pay for it.
+	sweepAt   time.Time
+	sweepSize int
 }
 
 // NewKeyed returns a Keyed whose curves follow p.
@@ -30,6 +40,7 @@ func (k *Keyed[K]) When(key K) time.Duration {
 	s := k.policy.Advance(k.states[key], time.Now())
 	k.states[key] = s
 	k.peak = max(k.peak, len(k.states))
+	k.forgetHealed(key)
 	return s.Interval
 }
 
@@ -37,16 +48,50 @@ func (k *Keyed[K]) When(key K) time.Duration {
 func (k *Keyed[K]) NumRequeues(key K) int {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	k.forgetHealed(key)
 	return k.states[key].Attempt
 }
 
-// Forget ends key's curve and frees its memory. Nothing else does, so call it
-// when a key succeeds or is given up.
+// Forget ends key's curve and frees its memory. Call it when a key succeeds or is given up.
 func (k *Keyed[K]) Forget(key K) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	delete(k.states, key)
-	// A map never shrinks, so after an outage the survivors move to a new one.
+	k.forgetHealed(key)
+	k.shrink()
+}
+
+// forgetHealed forgets key if it has healed, and from time to time all others that have.
+func (k *Keyed[K]) forgetHealed(key K) {
+	resetAfter := k.policy.s.resetAfter
+	if resetAfter == 0 || len(k.states) == 0 {
+		return
+	}
+	now := wall(time.Now())
+	if s := k.states[key]; s.healed(now, resetAfter) {
+		delete(k.states, key)
+	}
+	if !now.After(k.sweepAt) && len(k.states) < k.sweepSize {
+		return
+	}
+	var sum float64 // of the times that the keys have left
+	var longest time.Duration
+	for key, s := range k.states {
+		if s.healed(now, resetAfter) {
+			delete(k.states, key)
+			continue
+		}
+		left := s.RetryAt().Add(resetAfter).Sub(now)
+		sum, longest = sum+float64(left), max(longest, left)
+	}
+	// After twice the mean, at least half of the keys have healed or failed again.
+	k.sweepAt = now.Add(min(longest, span.Scale(2, sum/float64(len(k.states)))))
+	k.sweepSize = 2 * len(k.states)
+	k.shrink()
+}
+
+// shrink moves the survivors of an outage to a new map, as a map never gets smaller.
+func (k *Keyed[K]) shrink() {
 	if k.peak > 64 && len(k.states) < k.peak/4 {
 		k.states = maps.Collect(maps.All(k.states))
 		k.peak = len(k.states)
