@@ -1,6 +1,7 @@
 package intervalok_test
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -150,7 +151,9 @@ func TestTickFollowsEverySeries(t *testing.T) {
 			day := intervalok.Between(s, time.Time{}, t0.Add(30*time.Hour))
 			want := slices.Collect(intervalok.Forward(day, time.Now()))
 			var got []time.Time
-			for slot := range intervalok.Tick(t.Context(), day) {
+			ctx, cancel := context.WithTimeout(t.Context(), 31*time.Hour) // a backoff keeps the channel open
+			defer cancel()
+			for slot := range intervalok.Tick(ctx, day) {
 				got = append(got, slot)
 				if !time.Now().Equal(slot) {
 					t.Errorf("%s: %v came at %v", name, slot, time.Now())

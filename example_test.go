@@ -147,9 +147,22 @@ func ExampleEach() {
 func ExampleTick() {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	slot := <-intervalok.Tick(ctx, cron.MustParse("@every 1ms"))
-	fmt.Println(slot.Nanosecond() % 1e6)
-	// Output: 0
+	reload := make(chan struct{})
+	job := func(time.Time) { fmt.Println("ran"); cancel() }
+
+	ticks := intervalok.Tick(ctx, cron.MustParse("@every 100ms"))
+	for {
+		select {
+		case slot, open := <-ticks:
+			if !open {
+				return // the context or the series has ended
+			}
+			job(slot)
+		case <-reload:
+			fmt.Println("reloading")
+		}
+	}
+	// Output: ran
 }
 
 func ExampleAsSchedule() {

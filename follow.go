@@ -24,10 +24,14 @@ import (
 //   - A failure is retried, even that of the schedule's last occurrence.
 //
 // A retry is as the combinators leave it: an offset moves it, and a window may leave it out.
-// The same holds for [Wait] in a loop, for a plan and, with one exception, for [Tick].
+// The same holds for [Wait] in a loop, for [Tick] and for a plan.
 //
 // While it waits, Each looks at the wall clock and at s at least every 30 seconds. So it
-// follows a series that changes, and a suspend or a clock step delays it by no more than that.
+// follows a series that changes, and a suspend or a step forward delays it by no more than that.
+//
+// If the clock is set back by up to ten minutes, Each sits that out, and yields nothing twice.
+// After a longer step it goes by the new clock, and leaves out only the last occurrence that
+// it had yielded. No step makes the delay of a BackoffInterval's retry longer.
 func Each(ctx context.Context, s Series) iter.Seq[time.Time] {
 	return each(ctx, s, sleep.System{})
 }
@@ -53,14 +57,17 @@ func each(ctx context.Context, s Series, clock sleep.Clock) iter.Seq[time.Time] 
 // Tick follows a series that changes, and a backoff in it, as Each does. It takes back a
 // retry that it holds as soon as the backoff records a success or another failure.
 //
-// A channel can't tell whether its receiver is still at work. So it closes when s has no
-// occurrence left, although the last one may yet fail. Use Each to have that one retried.
+// A channel can't tell whether its receiver is still at work, and the last occurrence may yet
+// fail. So while s holds a BackoffInterval, the channel stays open until ctx ends.
+//
+// In a select, test whether the channel is closed, or the job runs at shutdown.
 func Tick(ctx context.Context, s Series) <-chan time.Time {
 	return tick(ctx, s, sleep.System{})
 }
 
 func tick(ctx context.Context, s Series, clock sleep.Clock) <-chan time.Time {
 	f, ticks := follow.New(s, clock), make(chan time.Time)
+	f.Lingers = true
 	go func() {
 		defer close(ticks)
 		for ctx.Err() == nil {
@@ -81,9 +88,9 @@ var ErrNoNext = errors.New("intervalok: the series has no next occurrence")
 // ctx's error if ctx ends first, and [ErrNoNext] at once if there is none.
 // Of a backoff in s it waits for the retry, and never for the failure.
 //
-// Wait fixes its target once and never returns before it. It looks at the wall
-// clock at least every 30 seconds, so a suspend or a clock step delays it by
-// no more than that.
+// Wait fixes its target once. It looks at the wall clock at least every 30 seconds,
+// so a suspend or a step forward delays it by no more than that. It never returns before
+// its target, unless that is a retry and the clock has been set back.
 func Wait(ctx context.Context, s Series) (time.Time, error) {
 	return wait(ctx, s, sleep.System{})
 }

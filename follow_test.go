@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -80,7 +79,7 @@ func TestEveryFollowerKeepsTheFourRules(t *testing.T) {
 				end := start.Add(30*time.Hour + 7)
 				pick := func(from ...time.Duration) time.Duration { return from[rng.IntN(len(from))] }
 				scheduled, by := intervalok.Every(time.Hour, start), pick(5*time.Second, 17*time.Minute, 90*time.Minute)
-				if name != "Tick" && seed%3 == 0 { // a last occurrence, which Tick can't retry
+				if seed%3 == 0 { // a last occurrence
 					scheduled = intervalok.Between(scheduled, start, start.Add(5*time.Hour))
 				}
 				layers := []replacer{
@@ -181,45 +180,14 @@ func TestTickDoesNotSpinOnADelayOfZero(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		bi, looks := backoff.NewBackoffInterval(func(backoff.State) time.Duration { return 0 }, nil), 0
 		bi.Next()
-		ticks := intervalok.Tick(t.Context(), watched{bi, &looks})
+		ctx, cancel := context.WithTimeout(t.Context(), time.Hour+time.Minute)
+		defer cancel()
+		ticks := intervalok.Tick(ctx, watched{bi, &looks})
 		<-ticks
 		time.Sleep(time.Hour)
 		bi.Reset()
 		if slot, open := <-ticks; open || looks > 20 {
 			t.Errorf("got %v after %d looks", slot, looks)
-		}
-	})
-}
-
-// A keeper holds a backoff as a plain value, which it replaces.
-type keeper struct {
-	intervalok.Series
-	mu    sync.Mutex
-	state backoff.State
-}
-
-func (k *keeper) Rebuild(replace replacer) intervalok.Series {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return replace(intervalok.Earliest(k.Series, k.state))
-}
-
-func (k *keeper) set(s backoff.State) { k.mu.Lock(); k.state = s; k.mu.Unlock() }
-
-func TestTickFollowsAStateThatAWrapperReplaces(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		start := time.Now()
-		k := &keeper{Series: intervalok.Every(time.Hour, start)}
-		ticks := intervalok.Tick(t.Context(), k)
-		<-ticks
-		time.Sleep(8 * time.Second)
-		k.set(backoff.State{Attempt: 1, FailedAt: time.Now()})
-		<-ticks
-		retried := time.Since(start) - time.Hour
-		time.Sleep(5 * time.Minute)
-		k.set(backoff.State{})
-		if next := (<-ticks).Sub(start); retried > 10*time.Second || next != 2*time.Hour {
-			t.Errorf("retried after %v, and next ran after %v", retried, next)
 		}
 	})
 }

@@ -19,13 +19,10 @@ package backoff
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"sync"
 	"time"
 
-	"github.com/intervalok/intervalok/errwrap"
-	"github.com/intervalok/intervalok/internal/sleep"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -49,7 +46,14 @@ type BackoffInterval struct {
 	cap        time.Duration
 	resetAfter time.Duration
 	state      State
-	watchers   []*watcher
+
+	recorded    time.Time // by the system's monotonic clock, when state's failure happened
+	lastFailure time.Time // the last FailedAt, which outlasts a Reset
+	wrapping              // see wrap.go
+
+	changes  uint64 // of the state, as a series
+	resets   uint64
+	watchers watchers
 }
 
 // NewFullJitterBackoffInterval returns a backoff with [FullJitter], the usual
@@ -105,7 +109,7 @@ func NewBackoffInterval(next NextFunc, reset ResetFunc, opts ...Option) *Backoff
 		panic(err)
 	}
 	b := &BackoffInterval{next: next, reset: reset, cap: s.cap, resetAfter: s.resetAfter}
-	b.restart()
+	b.state = b.start()
 	return b
 }
 
@@ -118,30 +122,52 @@ func (b *BackoffInterval) setUp() {
 
 var defaultNext = Policy{}.New().next
 
-func (b *BackoffInterval) restart() {
-	start := defaultBase
+// start returns the state before any failure.
+func (b *BackoffInterval) start() State {
+	interval := defaultBase
 	if b.reset != nil {
-		start = b.reset()
+		interval = b.reset()
 	}
-	b.state = State{Interval: b.clamp(start)}
+	return State{Interval: b.clamp(interval)}
 }
 
 func (b *BackoffInterval) clamp(d time.Duration) time.Duration { return min(max(d, 0), b.cap) }
 
 // Next records a failure now, and returns the delay before the retry.
-func (b *BackoffInterval) Next() time.Duration { return b.NextAt(time.Now()) }
+func (b *BackoffInterval) Next() time.Duration {
+	now := time.Now()
+	return b.fail(now, now)
+}
 
 // NextAt records a failure at t, and returns the delay before the retry.
-func (b *BackoffInterval) NextAt(t time.Time) time.Duration {
+func (b *BackoffInterval) NextAt(t time.Time) time.Duration { return b.fail(t, time.Now()) }
+
+func (b *BackoffInterval) fail(t, now time.Time) time.Duration {
 	b.mu.Lock()
 	defer b.unlockAndTell()
+	return b.record(t, now).Interval
+}
+
+// record adds a failure at t, of which the system's clock learns at now. It needs the lock.
+func (b *BackoffInterval) record(t, now time.Time) State {
 	b.setUp()
-	if b.resetAfter > 0 && b.state.healed(t, b.resetAfter) {
-		b.restart()
+	s, wrapped := b.following(t)
+	b.set(s)
+	b.recorded, b.lastFailure, b.wrapping = now, s.FailedAt, wrapping{wrapped: wrapped}
+	return s
+}
+
+// following returns the state after a failure at t, and whether WrapError had drawn its delay.
+func (b *BackoffInterval) following(t time.Time) (_ State, drawn bool) {
+	healed := func(s *State) bool { return b.resetAfter > 0 && s.healed(t, b.resetAfter) }
+	if b.drawn.Attempt > 0 && !healed(&b.drawn) {
+		return State{b.drawn.Attempt, b.drawn.Interval, wall(t)}, true
 	}
-	delay := b.clamp(b.next(b.state))
-	b.state.Attempt, b.state.Interval, b.state.FailedAt = b.state.nextAttempt(), delay, wall(t)
-	return delay
+	prev := b.state
+	if healed(&prev) {
+		prev = b.start()
+	}
+	return State{prev.nextAttempt(), b.clamp(b.next(prev)), wall(t)}, false
 }
 
 // NextBackOff is Next under the name that cenkalti/backoff's BackOff interface
@@ -153,7 +179,10 @@ func (b *BackoffInterval) Reset() {
 	b.mu.Lock()
 	defer b.unlockAndTell()
 	b.setUp()
-	b.restart()
+	b.set(b.start())
+	b.wrapping = wrapping{}
+	b.resets++
+	b.watchers.makeDue(&b.watchers.ofReset)
 }
 
 // State returns a snapshot.
@@ -167,71 +196,14 @@ func (b *BackoffInterval) State() State {
 // Restore continues from a stored state. One with no failures is a Reset, and an
 // Interval above the cap is lowered to it.
 func (b *BackoffInterval) Restore(s State) {
+	if s.Attempt <= 0 {
+		b.Reset()
+		return
+	}
 	b.mu.Lock()
 	defer b.unlockAndTell()
 	b.setUp()
-	if s.Attempt <= 0 {
-		b.restart()
-		return
-	}
-	b.state = s
-	b.state.Interval = b.clamp(s.Interval)
-}
-
-// WrapError returns err as an [*errwrap.Error] with a snapshot of the state, or
-// nil if err is nil. It records nothing, so call Next first.
-func (b *BackoffInterval) WrapError(err error) error {
-	if err == nil {
-		return nil
-	}
-	s := b.State()
-	return &errwrap.Error{Err: err, Attempt: s.Attempt, Interval: s.Interval, RetryAt: s.RetryAt()}
-}
-
-// Sleep records a failure and waits out its delay. It returns ctx's error if
-// ctx ends first, and records nothing if ctx has ended already.
-func (b *BackoffInterval) Sleep(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return sleep.For(ctx, time.After, b.Next())
-}
-
-// Wait sleeps until the retry that [BackoffInterval.Next] last recorded is due, and
-// records nothing. So a loop that logs its failures calls Next, then
-// [BackoffInterval.WrapError], and then Wait.
-//
-// It returns at once if nothing has failed or the time has passed, and as soon as another
-// goroutine calls Reset, as when the network is back. It returns ctx's error if ctx ends first.
-func (b *BackoffInterval) Wait(ctx context.Context) error {
-	due := b.State().RetryAt()
-	untilReset, reset := context.WithCancel(ctx)
-	defer reset()
-	stop, failed := b.watch(func(s State) bool { return s.Attempt <= 0 }, reset)
-	if !failed {
-		return ctx.Err()
-	}
-	defer stop()
-	if longest := time.Now().Add(b.cap); due.After(longest) { // a stored failure may be by a clock that is ahead
-		due = longest
-	}
-	_ = sleep.Until(untilReset, sleep.System{}, due) // a reset is no error
-	return ctx.Err()
-}
-
-// Ticker delivers a tick at once, and then one after each delay. A tick counts
-// as a failure as soon as it is received, and its delay starts then. The
-// channel closes when ctx ends; end ctx to release its goroutine.
-func (b *BackoffInterval) Ticker(ctx context.Context) <-chan time.Time {
-	ticks := make(chan time.Time)
-	go func() {
-		defer close(ticks)
-		for err := ctx.Err(); err == nil; err = b.Sleep(ctx) {
-			select {
-			case ticks <- time.Now():
-			case <-ctx.Done():
-			}
-		}
-	}()
-	return ticks
+	s.Interval = b.clamp(s.Interval)
+	b.set(s)
+	b.recorded, b.lastFailure, b.wrapping = time.Now(), wall(s.FailedAt), wrapping{wrapped: true}
 }

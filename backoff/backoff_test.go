@@ -20,7 +20,6 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
-	"github.com/intervalok/intervalok/errwrap"
 	"github.com/intervalok/intervalok/jitter"
 )
 
@@ -162,25 +161,6 @@ func TestRestore(t *testing.T) {
 	}
 }
 
-func TestWrapError(t *testing.T) {
-	bi := seeded("none base=1s").New()
-	before := bi.WrapError(io.EOF)
-	bi.NextAt(t0)
-	after := bi.WrapError(io.EOF)
-	bi.NextAt(t0)
-	for err, want := range map[error]errwrap.Error{
-		before: {Err: io.EOF, Interval: time.Second},
-		after:  {Err: io.EOF, Attempt: 1, Interval: time.Second, RetryAt: t0.Add(time.Second)},
-	} {
-		if got, ok := errors.AsType[*errwrap.Error](err); !ok || *got != want {
-			t.Errorf("got %#v", err)
-		}
-	}
-	if err := bi.WrapError(nil); err != nil {
-		t.Errorf("nil became %v", err)
-	}
-}
-
 func TestTickerAndSleep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
@@ -231,13 +211,37 @@ func TestKeyed(t *testing.T) {
 	}
 }
 
-func TestForgetFreesMemory(t *testing.T) {
-	heap := func() int64 {
-		var m runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&m)
-		return int64(m.HeapAlloc)
+func heap() int64 {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return int64(m.HeapAlloc)
+}
+
+func TestKeysThatHaveHealedAreFreed(t *testing.T) {
+	const keys = 50000
+	for name, call := range map[string]func(*backoff.Keyed[int]){
+		"When":        func(k *backoff.Keyed[int]) { k.When(-2) },
+		"Forget":      func(k *backoff.Keyed[int]) { k.Forget(-2) },
+		"NumRequeues": func(k *backoff.Keyed[int]) { k.NumRequeues(-2) },
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			k, before := backoff.NewKeyed[int](seeded("1s,1d reset-after=1m")), heap()
+			k.When(-1)
+			k.When(-1) // which heals only tomorrow
+			for i := range keys {
+				k.When(i)
+			}
+			time.Sleep(10 * time.Minute)
+			call(k)
+			if held := heap() - before; held > 4*keys || k.NumRequeues(-1) != 2 || k.NumRequeues(0) != 0 {
+				t.Errorf("after %s, %d bytes are held", name, held)
+			}
+		})
 	}
+}
+
+func TestForgetFreesMemory(t *testing.T) {
 	const keys = 50000
 	var k backoff.Keyed[int]
 	before := heap()
@@ -274,4 +278,31 @@ func TestNoWaitIsAboveTheCapAfterRestore(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestResetEndsASleepButNotATickersDelay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, bi := time.Now(), seeded("1h").New()
+		time.AfterFunc(time.Minute, bi.Reset)
+		if err := bi.Sleep(t.Context()); err != nil || time.Since(start) != time.Minute {
+			t.Errorf("got %v after %v", err, time.Since(start))
+		}
+		ticks := bi.Ticker(t.Context())
+		first := <-ticks
+		time.AfterFunc(time.Minute, bi.Reset)
+		if gap := (<-ticks).Sub(first); gap != time.Hour {
+			t.Errorf("ticked again after %v", gap)
+		}
+	})
+}
+
+func TestAClockThatIsSetBackProlongsNoWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, bi := time.Now(), seeded("none base=2s cap=24h").New()
+		bi.NextAt(start.Add(time.Hour)) // by the clock as it was
+		time.Sleep(time.Second)
+		if err := bi.Wait(t.Context()); err != nil || time.Since(start) != 2*time.Second {
+			t.Errorf("got %v after %v", err, time.Since(start))
+		}
+	})
 }

@@ -108,16 +108,15 @@ func ExampleWithSteps() {
 	// 1h0m0s 24h0m0s 72h0m0s 72h0m0s
 }
 
-func ExampleBackoffInterval_Wait() {
+func ExampleBackoffInterval_Sleep_logging() {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
 	connect := func() error { return errors.New("connection refused") }
 	bi := backoff.NewPercentJitterBackoffInterval(time.Second, backoff.WithRandomizer(0))
 
 	for err := connect(); err != nil; err = connect() {
-		bi.Next()
 		fmt.Println(bi.WrapError(err))
-		if bi.Wait(ctx) != nil {
+		if bi.Sleep(ctx) != nil {
 			break // the context has ended
 		}
 	}

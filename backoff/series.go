@@ -89,12 +89,10 @@ func (v searcher) Failure() seek.Failure {
 	case *State:
 		s = *series
 	case *BackoffInterval:
-		s = series.State()
-		f.Watch = func(changed func()) (func(), bool) {
-			return series.watch(func(now State) bool { return now != s }, changed)
-		}
+		s, f.Last, f.Live = series.snapshot()
 	}
 	if s.Attempt > 0 {
+		f.Last = wall(s.FailedAt)
 		f.At, f.Retries = wall(s.FailedAt), seek.Of(intervalok.Between(s.rhythm(), s.FailedAt.Add(1), time.Time{}))
 	}
 	return f

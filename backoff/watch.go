@@ -1,47 +1,85 @@
 package backoff
 
-import "slices"
+import "sync"
 
-// A watcher waits for a BackoffInterval to reach some state.
+// Followers and sleepers wait for a backoff to change. Whoever changes it tells them, on its
+// own goroutine and without the lock, and returns only when they have all been told.
+//
+// That includes those whom another goroutine is still telling. Say that two workers on Tick
+// call Reset at once, and each has a retry held in its channel. The first call takes both
+// watchers. If the second returned straight away, its worker could still receive that retry.
+
+// A watcher is told once of a change.
 type watcher struct {
-	awaits func(State) bool
 	tell   func()
+	bubble string // see bubble.go
 }
 
-// watch has tell called once, when b reaches a state that awaits accepts. The call comes
-// before Next, Reset or Restore returns, on that goroutine and without the lock. If b is
-// in such a state already, watch reports false, and nothing is called.
-func (b *BackoffInterval) watch(awaits func(State) bool, tell func()) (stop func(), ok bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if awaits(b.state) {
-		return nil, false
+type watcherSet map[*watcher]struct{}
+
+// watchers are those of one backoff, whose lock guards them. The zero value has none.
+type watchers struct {
+	ofAnyChange, ofReset watcherSet
+
+	due     []watcherSet // still to be told
+	tellers int          // the goroutines that are telling, or waiting to
+	turn    sync.Mutex   // held while telling
+}
+
+// watch adds a watcher to one of b's sets. It needs the lock, and stop takes it.
+func (b *BackoffInterval) watch(set *watcherSet, tell func()) (stop func()) {
+	if *set == nil {
+		*set = watcherSet{}
 	}
-	w := &watcher{awaits, tell}
-	b.watchers = append(b.watchers, w)
+	w := &watcher{tell, bubble()}
+	(*set)[w] = struct{}{}
 	return func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		b.watchers = slices.DeleteFunc(b.watchers, func(other *watcher) bool { return other == w })
-	}, true
+		delete(*set, w) // if it is due already, it is told all the same
+	}
+}
+
+// set changes the state, and makes due the watchers that wait for that. It needs the lock.
+func (b *BackoffInterval) set(s State) {
+	if s.Attempt > 0 || b.state.Attempt > 0 {
+		b.changes++
+		b.watchers.makeDue(&b.watchers.ofAnyChange)
+	}
+	b.state = s
+}
+
+func (w *watchers) makeDue(set *watcherSet) {
+	if len(*set) > 0 {
+		w.due, *set = append(w.due, *set), nil
+	}
 }
 
 // unlockAndTell ends a method that may have changed the state.
 func (b *BackoffInterval) unlockAndTell() {
-	if len(b.watchers) == 0 {
+	w := &b.watchers
+	if len(w.due) == 0 && w.tellers == 0 {
 		b.mu.Unlock()
 		return
 	}
-	var due []*watcher
-	b.watchers = slices.DeleteFunc(b.watchers, func(w *watcher) bool {
-		if w.awaits(b.state) {
-			due = append(due, w)
-			return true
-		}
-		return false
-	})
+	w.tellers++
 	b.mu.Unlock()
-	for _, w := range due {
-		w.tell()
+
+	w.turn.Lock()
+	defer w.turn.Unlock()
+	b.mu.Lock()
+	due := w.due
+	w.due = nil
+	b.mu.Unlock()
+	here := bubble()
+	for _, set := range due {
+		for watcher := range set {
+			if watcher.bubble == "" || watcher.bubble == here {
+				watcher.tell()
+			}
+		}
 	}
+	b.mu.Lock()
+	w.tellers--
+	b.mu.Unlock()
 }

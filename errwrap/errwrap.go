@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -21,18 +22,16 @@ type Error struct {
 }
 
 // WrapError returns err as an [*Error] that holds the next occurrence of s
-// after ref, or nil if err is nil. A series counts no attempts; a
+// after ref, or nil if err is nil. Of a backoff in s that is the retry,
+// and never the failure itself. A series counts no attempts; a
 // BackoffInterval's own WrapError method fills them in.
 func WrapError(err error, s intervalok.Series, ref time.Time) error {
 	if err == nil {
 		return nil
 	}
-	// Ask once where that will do: a live backoff may change between questions.
-	e := &Error{Err: err, Interval: s.UntilNext(ref)}
-	if e.Interval < span.Far {
-		e.RetryAt = ref.Round(0).Add(e.Interval)
-	} else if e.Interval == span.Far {
-		e.RetryAt, _ = intervalok.Next(s, ref)
+	e := &Error{Err: err, Interval: intervalok.Never}
+	if at, ok := seek.Nearest(seek.WorkOf(s).Slots, ref, seek.Forward); ok {
+		e.Interval, e.RetryAt = span.Between(ref, at), at
 	}
 	return e
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/errwrap"
 )
 
@@ -46,4 +47,14 @@ func ExampleWrapError() {
 	// Output:
 	// disk full (retry in 40m)
 	// 2026-01-01 01:00:00 +0000 UTC
+}
+
+func TestAFailureIsNeverItsOwnRetry(t *testing.T) {
+	bi := backoff.NewPercentJitterBackoffInterval(time.Minute, backoff.WithRandomizer(0))
+	bi.NextAt(t0.Add(5 * time.Second))
+	for _, s := range []intervalok.Series{bi, bi.State(), intervalok.Earliest(intervalok.Every(time.Hour, t0), bi)} {
+		if got := errwrap.WrapError(io.EOF, s, t0).Error(); got != "EOF (retry in 1m5s)" {
+			t.Errorf("%T: %s", s, got)
+		}
+	}
 }

@@ -24,6 +24,7 @@ func (r *runner) attempt(ctx context.Context, job func(context.Context, time.Tim
 		own, stop = outlasting(ctx, r.drain)
 		defer stop()
 	}
+	r.Attempting()
 	result := r.try(attempt.With(own, r.step.Attempt), job)
 	state, event := r.plan.Record(r.state, result, r.clock.Now())
 	// A failure isn't recorded if the end of its context may be to blame.

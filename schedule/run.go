@@ -104,12 +104,13 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 
 // wait sleeps until it is time for the next step, and returns that time.
 func (r *runner) wait(ctx context.Context) time.Time {
-	o := follow.Outlook{Now: r.now, Until: r.now.Add(r.step.Wait), Next: r.state.Next, Costly: r.costly}
-	if o.Next.Equal(r.state.Slot) { // the series has no next slot
-		o.Next = o.Until
+	l := follow.Lull{Now: r.now, Until: r.now.Add(r.step.Wait), Next: r.state.Next, Costly: r.costly}
+	if l.Next.Equal(r.state.Slot) { // the series has no next slot
+		l.Next = l.Until
 	}
-	looked, now := follow.Rest(ctx, r.clock, r.plan.Series, r.Watches, o)
-	r.state.lookAgain(r.plan.Series, looked, now)
+	w := follow.Rest(ctx, r.clock, r.plan.Series, r.Backoffs, l)
+	now := w.Now
+	r.state.lookAgain(r.plan.Series, w.Looked, now)
 	return now
 }
 

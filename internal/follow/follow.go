@@ -30,67 +30,124 @@ const Pause = time.Second
 type Follower[S seek.Series] struct {
 	// Fixed has Next keep to the first occurrence that it finds, whatever becomes of the series.
 	Fixed bool
+	// Lingers has Next wait when the series has nothing left, as long as a backoff in it may yet fail.
+	Lingers bool
 
 	series S
 	clock  sleep.Clock
-	work   seek.Work     // the series as the last search saw it
-	ref    time.Time     // nothing up to here is owed
-	looked time.Time     // the latest look that found nothing due
-	poll   time.Duration // if it isn't 0, the longest that the next rest may be; see Send
+	work   seek.Work // the series as the last search saw it
+	ref    time.Time // nothing up to here is owed
+	looked time.Time // the latest look that found nothing due
+
+	// For a clock that is set back; see clock.go.
+	expected time.Time // the least that the clock should show
+	since    time.Time // the later of ref and looked, by the clock as it is now
+	lastRun  time.Time // the last occurrence of the schedule that was passed
+	marks    Marks
 }
 
 // New returns a Follower to which nothing up to now is owed.
 func New[S seek.Series](s S, clock sleep.Clock) *Follower[S] {
 	now := clock.Now().Round(0)
-	return &Follower[S]{series: s, clock: clock, ref: now, looked: now}
+	return &Follower[S]{series: s, clock: clock, ref: now, looked: now, expected: now, since: now}
 }
 
 // Next returns the first occurrence that is owed, once it has come. That stays owed
 // until Passed is called. Next reports false if there is none, or with ctx's error.
 func (f *Follower[S]) Next(ctx context.Context) (_ time.Time, ok bool, err error) {
 	for err == nil {
-		now := f.clock.Now().Round(0)
+		now := f.look()
 		f.work = seek.WorkOf(f.series)
-		b := seek.NewBudget()
-		a := f.work.Slots.Seek(b, seek.Beyond(f.ref, seek.Forward))
-		slot, costly := a.At.In(f.ref.Location()), b.Costly()
-		b.Release()
+		if f.work.Correct(f.clock) {
+			f.work = seek.WorkOf(f.series)
+		}
+		a, early, costly := f.search()
+		slot := a.At.In(f.ref.Location())
 		switch {
+		case a.At.Ended() && f.Lingers && len(f.work.Backoffs) > 0:
+			err = f.rest(ctx, Lull{Now: now, Until: now.Add(span.Far), Next: now.Add(span.Far), Costly: costly})
 		case a.At.Ended():
 			return time.Time{}, false, nil
 		case !a.Found && (f.Fixed || !slot.After(now)): // the search gave up, and goes on from there
 			f.ref = slot.Add(-1)
 			err = sleep.Until(ctx, f.clock, span.Later(slot, now.Add(Pause)))
-		case f.Fixed:
-			err = sleep.Until(ctx, f.clock, slot)
-			return slot, err == nil, err
 		case !a.Found:
-			err = f.rest(ctx, Outlook{Now: now, Until: span.Later(slot, now.Add(Pause)), Next: slot, Costly: true})
-		case !slot.After(f.looked): // the series has gained it after its time
+			err = f.rest(ctx, Lull{Now: now, Until: span.Later(slot, now.Add(Pause)), Next: slot, Costly: true})
+		case f.Fixed:
+			err = f.sleepUntil(ctx, slot)
+			f.work.Attempting()
+			return slot, err == nil, err
+		case !early && !slot.After(f.looked): // the series has gained it after its time
 			f.ref = f.looked
 		case slot.After(now):
-			err = f.rest(ctx, Outlook{Now: now, Until: slot, Next: slot, Costly: costly})
+			err = f.rest(ctx, Lull{Now: now, Until: slot, Next: slot, Costly: costly})
 		default:
+			f.work.Attempting()
 			return slot, true, nil
 		}
 	}
 	return time.Time{}, false, err
 }
 
-func (f *Follower[S]) rest(ctx context.Context, o Outlook) error {
-	if f.poll > 0 && !o.Costly && o.Until.Sub(o.Now) > f.poll {
-		o.Until = o.Now.Add(f.nextPoll())
+// search finds the first occurrence that is owed or to come. While a step back is sat
+// out, that may be a retry which is early: it lies in the time that had passed already.
+func (f *Follower[S]) search() (_ seek.Answer, early, costly bool) {
+	b := seek.NewBudget()
+	defer b.Release()
+	if q := seek.Range(f.since, span.Later(f.ref, f.looked)); !f.work.FailedAt.IsZero() && !q.Past(q.From) {
+		if a := b.Ask(seek.RetriesOf(f.series), q, seek.Steps/2); q.Holds(a) {
+			return a, true, b.Costly()
+		}
 	}
-	looked, _ := Rest(ctx, f.clock, f.series, f.work.Watches, o)
-	f.looked = span.Later(f.looked, looked)
-	if o.Costly {
-		f.ref = span.Later(f.ref, looked) // which spares the next search the way up to here
+	a := f.work.Slots.Seek(b, seek.Beyond(f.ref, seek.Forward))
+	return a, false, b.Costly()
+}
+
+// look reads the clock, and deals with any step that it has taken.
+func (f *Follower[S]) look() time.Time {
+	now := f.clock.Now().Round(0)
+	if back := f.expected.Sub(now); back > sleep.Slack {
+		f.since = f.since.Add(-back)
+		if back > LongStep {
+			f.marks.Leave(Marks{f.lastRun, span.Later(f.ref, f.looked)}, f.expected, now)
+			f.ref, f.looked = f.since, f.since
+		}
+	}
+	f.ref = span.Later(f.ref, f.marks.Pass(f.expected, now))
+	f.expected = now
+	return now
+}
+
+func (f *Follower[S]) rest(ctx context.Context, l Lull) error {
+	w := Rest(ctx, f.clock, f.series, f.work.Backoffs, l)
+	f.looked, f.since, f.expected = span.Later(f.looked, w.Looked), w.Looked, w.Looked.Add(w.Slept)
+	if l.Costly {
+		f.ref = span.Later(f.ref, w.Looked) // which spares the next search the way up to here
 	}
 	return ctx.Err()
+}
+
+// sleepUntil waits for an occurrence of the schedule by the wall clock, but lets no step prolong a retry.
+func (f *Follower[S]) sleepUntil(ctx context.Context, slot time.Time) error {
+	if f.scheduled(slot) {
+		return sleep.Until(ctx, f.clock, slot)
+	}
+	return sleep.Delay(ctx, f.clock, slot)
+}
+
+// scheduled reports whether a slot is more than a retry.
+func (f *Follower[S]) scheduled(slot time.Time) bool {
+	at := seek.Range(slot.Add(-1), slot)
+	return f.work.FailedAt.IsZero() || at.Holds(seek.Find(f.work.Scheduled, at))
 }
 
 // Passed records that slot has been dealt with. The occurrences that have passed in
 // the meantime are skipped.
 func (f *Follower[S]) Passed(slot time.Time) {
-	f.ref = span.Later(slot, f.clock.Now().Round(0)) // the clock may have been stepped back
+	if f.scheduled(slot) {
+		f.lastRun = slot
+	}
+	f.ref = span.Later(f.ref, slot)
+	f.since = f.look()
+	f.ref = span.Later(f.ref, f.since)
 }

@@ -8,58 +8,77 @@ import (
 	"github.com/intervalok/intervalok/internal/sleep"
 )
 
-// An Outlook is the result of a search that found nothing to do.
-type Outlook struct {
+// A Lull is the time in which a search has found nothing to do.
+type Lull struct {
 	Now    time.Time // when the search was made
 	Until  time.Time // when to search again, at the latest
 	Next   time.Time // the search found no occurrence between Now and this
 	Costly bool      // it was too much work to repeat at every look
 }
 
-// Rest sleeps until it is time to search s again, or until ctx ends. The watches are those
-// of the last search. Rest returns the time of the last look that found nothing due, and
-// the present time.
+// A Wake is the end of a rest.
+type Wake struct {
+	Looked  time.Time     // the last look that found nothing due
+	Slept   time.Duration // at least this much has passed since, whatever the clock says
+	Now     time.Time
+	Changed bool // a backoff has
+}
+
+// SetBack reports whether the clock has been set back since the last look.
+func (w *Wake) SetBack() bool { return w.Slept-w.Now.Sub(w.Looked) > sleep.Slack }
+
+// Rest sleeps until it is time to search s again, or until ctx ends. The backoffs are those
+// of the last search.
 //
 // It looks at the wall clock every 30 seconds, and whenever a backoff in the series changes.
 // As a rule, each look is the time to search again. After a costly search, a look only
 // checks the next 30 seconds, and the rest goes on if the series has gained nothing there.
-func Rest[S seek.Series](ctx context.Context, clock sleep.Clock, s S, watches []seek.Watch, o Outlook) (looked, now time.Time) {
+func Rest[S seek.Series](ctx context.Context, clock sleep.Clock, s S, backoffs []seek.Live, l Lull) Wake {
 	checks := true
-	for now = o.Now; ; {
-		changed := nap(ctx, clock, watches, min(o.Until.Sub(now), sleep.WallCheck))
-		looked, now = now, clock.Now().Round(0)
-		if !o.Costly || !now.Before(o.Until) || now.Before(looked) || ctx.Err() != nil {
-			return looked, now
+	for looked := l.Now; ; {
+		w := Wake{Looked: looked, Now: clock.Now().Round(0)} // the search, or a save after it, may have been slow
+		if w.SetBack() {
+			return w
 		}
-		if !checks && !changed {
-			continue
+		w.Slept = max(w.Now.Sub(looked), 0)
+		d := min(l.Until.Sub(w.Now), sleep.WallCheck)
+		w.Changed = nap(ctx, clock, backoffs, d)
+		if !w.Changed && ctx.Err() == nil {
+			w.Slept += max(d, 0)
 		}
-		soon := seek.Range(looked, now.Add(sleep.WallCheck)).Through(seek.At(o.Next.Add(-1)))
-		var quiet bool
-		if watches, quiet, checks = check(s, soon); !quiet {
-			return looked, now
+		w.Now = clock.Now().Round(0)
+		if !l.Costly || !w.Now.Before(l.Until) || w.SetBack() || w.Now.Before(looked) || ctx.Err() != nil {
+			return w
 		}
+		if checks || w.Changed {
+			soon := seek.Range(looked, w.Now.Add(sleep.WallCheck)).Through(seek.At(l.Next.Add(-1)))
+			var quiet bool
+			if backoffs, quiet, checks = check(s, soon); !quiet {
+				return w
+			}
+		}
+		looked = w.Now
 	}
 }
 
 // check reports whether s is sure to have no slot in q, and whether it can afford to be
 // asked that again. The parts of a user's wrapper aren't told how little q asks for, so
 // each check of one may take a whole budget.
-func check[S seek.Series](s S, q seek.Query) (_ []seek.Watch, quiet, again bool) {
+func check[S seek.Series](s S, q seek.Query) (_ []seek.Live, quiet, again bool) {
 	work, b := seek.WorkOf(s), seek.NewBudget()
 	defer b.Release()
 	quiet = q.Past(q.From) || q.Past(work.Slots.Seek(b, q).At)
-	return work.Watches, quiet, b.Used() < seek.Steps
+	return work.Backoffs, quiet, b.Used() < seek.Steps
 }
 
 // nap sleeps for d, or until ctx ends or a backoff changes. It reports whether one has.
-func nap(ctx context.Context, clock sleep.Clock, watches []seek.Watch, d time.Duration) bool {
-	if len(watches) == 0 {
+func nap(ctx context.Context, clock sleep.Clock, backoffs []seek.Live, d time.Duration) bool {
+	if len(backoffs) == 0 {
 		_ = sleep.For(ctx, clock.After, d) // the caller sees ctx's error
 		return false
 	}
-	changes := make(chan struct{}, len(watches))
-	stop, unchanged := watchAll(watches, func() { changes <- struct{}{} })
+	changes := make(chan struct{}, len(backoffs))
+	stop, unchanged := watchAll(backoffs, func() { changes <- struct{}{} })
 	defer stop()
 	if unchanged && d > 0 {
 		select {
@@ -74,15 +93,15 @@ func nap(ctx context.Context, clock sleep.Clock, watches []seek.Watch, d time.Du
 
 // watchAll has changed called once for each backoff that changes, until stop is called.
 // It reports false if one has changed already.
-func watchAll(watches []seek.Watch, changed func()) (stop func(), unchanged bool) {
+func watchAll(backoffs []seek.Live, changed func()) (stop func(), unchanged bool) {
 	var stops []func()
 	stop = func() {
 		for _, stop := range stops {
 			stop()
 		}
 	}
-	for _, watch := range watches {
-		stopOne, ok := watch(changed)
+	for _, b := range backoffs {
+		stopOne, ok := b.Watch(changed)
 		if !ok {
 			return stop, false
 		}

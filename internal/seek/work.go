@@ -1,6 +1,11 @@
 package seek
 
-import "time"
+import (
+	"time"
+
+	"github.com/intervalok/intervalok/internal/sleep"
+	"github.com/intervalok/intervalok/internal/span"
+)
 
 // A Backoff is a series whose first occurrence is a failure. That is a record
 // of the past, and never a time to act at.
@@ -12,13 +17,21 @@ type Backoff interface {
 // A Failure is a backoff as it is at one moment.
 type Failure struct {
 	At      time.Time // zero if nothing has failed
+	Last    time.Time // the same, but kept after a success
 	Retries Searcher  // the occurrences that follow it
-	Watch   Watch     // nil for a backoff that is a plain value
+	Live    Live      // nil for a backoff that is a plain value
 }
 
-// A Watch has changed called as soon as a backoff changes, on the goroutine that
-// changes it, until stop is called. It reports false if the backoff has changed already.
-type Watch func(changed func()) (stop func(), ok bool)
+// Live is what a follower has to say to a backoff that changes.
+type Live interface {
+	// Watch has changed called as soon as the backoff changes, on the goroutine that changes
+	// it, until stop is called. It reports false if it has changed since the Failure was taken.
+	Watch(changed func()) (stop func(), ok bool)
+	// Correct moves the failure back if the clock has been set back since, and reports whether it has.
+	Correct(clock sleep.Clock) bool
+	// Attempting says that an attempt is about to start.
+	Attempting()
+}
 
 // Work is a series as seen by someone who acts on its occurrences.
 type Work struct {
@@ -26,8 +39,8 @@ type Work struct {
 	Scheduled Searcher  // all but the failures and their retries
 	FailedAt  time.Time // the latest failure, or zero; if zero, the two above are the same
 
-	Watches []Watch // one for each backoff that tells of its changes
-	Live    bool    // it has one that doesn't, and that a wrapper may replace at any moment
+	LastFailure time.Time // as FailedAt, but with the failures that a success has followed
+	Backoffs    []Live
 }
 
 // WorkOf takes s apart as it is now.
@@ -36,23 +49,39 @@ func WorkOf[S Series](s S) Work {
 		return Work{Slots: searcher, Scheduled: searcher}
 	}
 	var w Work
-	w.Slots = Of(replaceBackoffs(s, func(b Backoff) Searcher {
+	w.Slots = Of(replaceBackoffs(s, true, func(b Backoff) Searcher {
 		f := b.Failure()
-		if f.At.After(w.FailedAt) {
-			w.FailedAt = f.At
-		}
-		if f.Watch == nil {
-			w.Live = true
-		} else {
-			w.Watches = append(w.Watches, f.Watch)
+		w.FailedAt, w.LastFailure = span.Later(w.FailedAt, f.At), span.Later(w.LastFailure, f.Last)
+		if f.Live != nil {
+			w.Backoffs = append(w.Backoffs, f.Live)
 		}
 		return f.Retries
 	}))
 	w.Scheduled = w.Slots
 	if !w.FailedAt.IsZero() {
-		w.Scheduled = Of(replaceBackoffs(s, func(Backoff) Searcher { return Times{} }))
+		w.Scheduled = Of(replaceBackoffs(s, true, func(Backoff) Searcher { return Times{} }))
 	}
 	return w
+}
+
+// RetriesOf returns the retries of the backoffs in s, as the combinators leave them.
+func RetriesOf[S Series](s S) Searcher {
+	return Of(replaceBackoffs(s, false, func(b Backoff) Searcher { return b.Failure().Retries }))
+}
+
+// Correct moves the failures back if the clock has been set back since, and reports whether any has moved.
+func (w *Work) Correct(clock sleep.Clock) (moved bool) {
+	for _, b := range w.Backoffs {
+		moved = b.Correct(clock) || moved
+	}
+	return moved
+}
+
+// Attempting tells the backoffs that an attempt is about to start.
+func (w *Work) Attempting() {
+	for _, b := range w.Backoffs {
+		b.Attempting()
+	}
 }
 
 // WithoutBackoff returns the Searcher of a series that is sure to hold no backoff, and otherwise nil.
@@ -72,12 +101,15 @@ func isBackoff(s Searcher) bool {
 	return is
 }
 
-func replaceBackoffs[S Series](s S, replace func(Backoff) Searcher) S {
+func replaceBackoffs[S Series](s S, keepTheRest bool, replace func(Backoff) Searcher) S {
 	if WithoutBackoff(s) != nil {
+		if !keepTheRest {
+			return Publish[S](Times{})
+		}
 		return s
 	}
 	if c, ok := Series(s).(rebuilder[S]); ok {
-		return c.Rebuild(func(part S) S { return replaceBackoffs(part, replace) })
+		return c.Rebuild(func(part S) S { return replaceBackoffs(part, keepTheRest, replace) })
 	}
 	return Publish[S](replace(Own(s).(Backoff)))
 }

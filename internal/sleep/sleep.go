@@ -10,6 +10,9 @@ import (
 // timer: timers stand still during suspend and ignore clock steps.
 const WallCheck = 30 * time.Second
 
+// Slack is how far two clocks may disagree before that counts as a step of one.
+const Slack = time.Second
+
 // A Clock is a retry.Clock.
 type Clock interface {
 	Now() time.Time
@@ -33,6 +36,20 @@ func Until(ctx context.Context, clock Clock, target time.Time) error {
 			return err
 		}
 	}
+}
+
+// Delay is Until, but if the clock is set back, the target moves back with it.
+func Delay(ctx context.Context, clock Clock, target time.Time) error {
+	for left := target.Sub(clock.Now()); left > 0 && ctx.Err() == nil; {
+		d := min(left, WallCheck)
+		_ = For(ctx, clock.After, d) // the loop sees ctx's error
+		now := clock.Now().Round(0)
+		if target.Sub(now) > left-d+Slack {
+			target = now.Add(left - d)
+		}
+		left = target.Sub(now)
+	}
+	return ctx.Err()
 }
 
 // For waits for d on a clock's After, or until ctx ends, and returns ctx's error.

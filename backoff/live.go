@@ -1,0 +1,59 @@
+package backoff
+
+import (
+	"time"
+
+	"github.com/intervalok/intervalok/internal/seek"
+	"github.com/intervalok/intervalok/internal/sleep"
+)
+
+// A live is a BackoffInterval as a follower last saw it.
+type live struct {
+	*BackoffInterval
+	seen uint64 // its changes
+}
+
+func (b *BackoffInterval) snapshot() (_ State, lastFailure time.Time, _ seek.Live) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.state, b.lastFailure, live{b, b.changes}
+}
+
+func (l live) Watch(changed func()) (stop func(), ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.changes != l.seen {
+		return nil, false
+	}
+	return l.watch(&l.watchers.ofAnyChange, changed), true
+}
+
+func (l live) Attempting() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.retried = true
+}
+
+// Correct asks how long ago the failure was recorded, which no step of the wall clock
+// changes. So any number of followers may call it after a step, and the failure moves once.
+func (l live) Correct(clock sleep.Clock) bool {
+	l.mu.Lock()
+	s, recorded := l.state, l.recorded
+	l.mu.Unlock()
+	if s.Attempt <= 0 {
+		return false
+	}
+	ago := max(time.Since(recorded), 0)
+	at := wall(clock.Now()).Add(-ago)
+	if s.FailedAt.Sub(at) <= sleep.Slack {
+		return false
+	}
+	l.mu.Lock()
+	defer l.unlockAndTell()
+	if l.state == s {
+		s.FailedAt = at
+		l.set(s)
+		l.recorded, l.lastFailure = time.Now().Add(-ago), at
+	}
+	return true
+}
