@@ -72,10 +72,9 @@ func TestEachPauseStartsWhenARunEnds(t *testing.T) {
 }
 
 func runOnce(ctx context.Context, at time.Time, policy backoff.Policy, job func(context.Context, time.Time) error) error {
-	plan := schedule.Plan{Series: intervalok.At(at), Retry: policy}
-	owed := schedule.State{Slot: at.Add(-time.Nanosecond)}
+	plan := schedule.Plan{Series: intervalok.At(at), Retry: policy, OwedFrom: at}
 	var outcome error
-	err := plan.Run(ctx, job, schedule.WithState(owed), schedule.WithNotify(func(e schedule.Event) { outcome = e.Err }))
+	err := plan.Run(ctx, job, schedule.WithNotify(func(e schedule.Event) { outcome = e.Err }))
 	if errors.Is(err, intervalok.ErrNoNext) { // the one slot has succeeded, or given up
 		return outcome
 	}

@@ -14,7 +14,7 @@ type CatchUp int
 const (
 	CatchUpLatest CatchUp = iota // the latest runs, once
 	CatchUpNone                  // none runs
-	CatchUpAll                   // each runs, in order
+	CatchUpAll                   // each runs, in order, with all of its retries
 )
 
 // String returns "latest", "none" or "all".

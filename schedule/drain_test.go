@@ -82,3 +82,22 @@ func TestANegativeDrainIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAJobThatReturnsItsContextsCauseWasCutShort(t *testing.T) {
+	for _, drain := range []time.Duration{0, minute} {
+		for _, cause := range []error{nil, errBoom} {
+			synctest.Test(t, func(t *testing.T) {
+				ctx, cancel := context.WithTimeoutCause(t.Context(), 61*minute, cause)
+				defer cancel()
+				var saved schedule.State
+				err := schedule.Plan{Series: hourly}.Run(ctx, func(ctx context.Context, _ time.Time) error {
+					<-ctx.Done()
+					return context.Cause(ctx)
+				}, schedule.WithDrain(drain), schedule.WithSave(func(s schedule.State) error { saved = s; return nil }))
+				if !saved.Running || saved.Retry.Attempt != 0 || !errors.Is(err, context.DeadlineExceeded) {
+					t.Errorf("with a drain of %v and the cause %v: %v, %+v", drain, cause, err, saved)
+				}
+			})
+		}
+	}
+}

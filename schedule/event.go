@@ -20,30 +20,32 @@ type EventKind int
 
 // The kinds of event.
 const (
-	Succeeded EventKind = iota + 1 // an attempt succeeded
-	Retrying                       // an attempt failed, and will be retried
-	GaveUp                         // a slot ended without success
-	Missed                         // slots were dropped without a run
+	Succeeded   EventKind = iota + 1 // an attempt succeeded
+	Retrying                         // an attempt failed, and will be retried
+	GaveUp                           // a slot ended without success
+	Missed                           // slots were dropped without a run
+	ClockBack                        // the clock is well behind the time that the plan had reached
+	StoreFailed                      // a Runner couldn't load, save or delete the job's state, and will try again
 )
 
-// String returns "succeeded", "retrying", "gave up" or "missed".
+// String returns "succeeded", "retrying", "gave up", "missed", "clock back" or "store failed".
 func (k EventKind) String() string {
-	if k < Succeeded || k > Missed {
+	if k < Succeeded || k > StoreFailed {
 		return fmt.Sprintf("EventKind(%d)", int(k))
 	}
-	return [...]string{"succeeded", "retrying", "gave up", "missed"}[k-Succeeded]
+	return [...]string{"succeeded", "retrying", "gave up", "missed", "clock back", "store failed"}[k-Succeeded]
 }
 
-// An Event reports an outcome, or missed slots.
+// An Event reports an outcome, missed slots, or a fault of the clock or the store.
 type Event struct {
 	Kind    EventKind
-	Slot    time.Time // for Missed, the last that was dropped
-	Attempt int       // from 1; 0 for Missed
+	Slot    time.Time // for Missed, the last that was dropped; for ClockBack, the time that the plan had reached
+	Attempt int       // from 1; 0 where there was no attempt
 	Missed  int       // for Missed, how many
-	RetryAt time.Time // for Retrying: when the retry is due, or the end of a blackout that holds it back
+	RetryAt time.Time // for Retrying and StoreFailed: when the retry is due, or the end of a blackout that holds it back
 
-	// Err is the job's error for Retrying. For GaveUp it is a [*retry.Error], whose
-	// cause is [retry.ErrPermanent], [retry.ErrExhausted],
+	// Err is the job's error for Retrying, and the store's for StoreFailed. For GaveUp it is a
+	// [*retry.Error], whose cause is [retry.ErrPermanent], [retry.ErrExhausted],
 	// [retry.ErrRetryAfterTooLong], [ErrNextSlot] or [ErrCrashed].
 	Err error
 }
@@ -60,6 +62,10 @@ func (e Event) String() string {
 		return fmt.Sprintf("slot %s gave up: %v", slot, e.Err)
 	case Missed:
 		return fmt.Sprintf("slots missed: %d, up to %s", e.Missed, slot)
+	case ClockBack:
+		return "the clock was set back from " + e.Slot.Format(time.RFC3339)
+	case StoreFailed:
+		return fmt.Sprintf("the store failed, retry at %s: %v", e.RetryAt.Format(time.RFC3339), e.Err)
 	}
 	return "no event"
 }

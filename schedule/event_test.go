@@ -35,15 +35,11 @@ func TestEnumsHaveNames(t *testing.T) {
 	}
 }
 
-func TestReleasedTypesKeepTheirJSON(t *testing.T) {
-	got := string(must(json.Marshal(struct {
-		schedule.Event
-		schedule.Plan
-		Gap  cron.Gap
-		Fold cron.Fold
-	}{schedule.Event{Kind: schedule.Retrying}, schedule.Plan{CatchUp: schedule.CatchUpAll}, cron.GapSkip, cron.FoldBoth})))
-	if want := `{"Kind":2,"Slot":"0001-01-01T00:00:00Z","Attempt":0,"Missed":0,"RetryAt":"0001-01-01T00:00:00Z","Err":null,"Series":null,` +
-		`"Retry":"full base=250ms cap=30s multiplier=2","MaxAttempts":0,"CatchUp":"all","MaxLateness":0,"Gap":1,"Fold":3}`; got != want {
-		t.Error(got)
+func TestAPlanSaysWhatToStoreInstead(t *testing.T) {
+	plan := schedule.Plan{Series: hourly}
+	for _, v := range []json.Marshaler{plan, &plan} {
+		if _, err := json.Marshal(v); !strings.Contains(fmt.Sprint(err), "store a spec.Spec") {
+			t.Errorf("%T: got %v", v, err)
+		}
 	}
 }

@@ -46,6 +46,10 @@ func (h *history) after(m int) int {
 	return m
 }
 
+func (h *history) keepsRetrying() bool {
+	return h.plan.KeepRetrying || h.plan.CatchUp == schedule.CatchUpAll
+}
+
 func (h *history) clock() time.Time { return t0.Add(time.Duration(h.now) * minute) }
 
 // owed returns the slots that have come, and have been neither run nor reported.
@@ -88,7 +92,7 @@ func (h *history) step() {
 		if e.Kind != schedule.GaveUp {
 			continue
 		}
-		if crashed := errors.Is(e.Err, schedule.ErrCrashed); crashed != (h.crashes > 0 && h.crashes == h.plan.MaxCrashes) || h.plan.KeepRetrying && !crashed {
+		if crashed := errors.Is(e.Err, schedule.ErrCrashed); crashed != (h.crashes > 0 && h.crashes == h.plan.MaxCrashes) || h.keepsRetrying() && !crashed {
 			h.Fatalf("after %d crashes: %v", h.crashes, e)
 		}
 		h.gaveUp++
@@ -142,7 +146,7 @@ func (h *history) attempt() {
 	h.state, h.unfinished = stored(h.T, s), e.Kind == schedule.Retrying
 	h.attempts++
 	switch {
-	case e.Attempt != h.attempts, e.Kind == schedule.GaveUp && h.plan.KeepRetrying && h.attempts < h.plan.MaxAttempts:
+	case e.Attempt != h.attempts, e.Kind == schedule.GaveUp && h.keepsRetrying() && h.attempts < h.plan.MaxAttempts:
 		h.Fatalf("after %d attempts: %v", h.attempts, e)
 	case e.Kind == schedule.Succeeded:
 		h.succeeded, h.gaveUp, h.attempts, h.crashes = h.taken, 0, 0, 0
@@ -170,6 +174,7 @@ func (h *history) trigger() {
 	}
 	h.state = stored(h.T, h.plan.Trigger(before, h.clock()))
 	if before.Running {
+		before.Triggered = true
 		if h.state != before {
 			h.Fatal("a running state was triggered")
 		}
@@ -209,7 +214,7 @@ func TestOnlyWhatIsOwedRunsAndNothingOwedIsLost(t *testing.T) {
 			case 1:
 				h.now += h.rng.IntN(300) // downtime, or a step forward
 			case 2:
-				h.now -= h.rng.IntN(100)
+				h.now -= h.rng.IntN(11) // which is sat out; clock_test.go has the histories with long steps
 			}
 			h.step()
 		}

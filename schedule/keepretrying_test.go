@@ -2,7 +2,6 @@ package schedule_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"testing"
 	"testing/synctest"
@@ -79,7 +78,7 @@ func TestABackoffInTheSeriesOverrulesKeepRetrying(t *testing.T) {
 	bi := policy("1m").New()
 	bi.NextAt(t0)
 	plan := schedule.Plan{Series: intervalok.Earliest(hourly, bi), KeepRetrying: true}
-	if _, e := plan.Record(schedule.State{Slot: t0, Running: true}, errBoom, t0); !errors.Is(e.Err, schedule.ErrNextSlot) {
+	if _, e := plan.Record(schedule.State{Slot: t0, Running: true}, errBoom, t0); e.Kind != schedule.Retrying || !e.RetryAt.Equal(t0.Add(minute)) {
 		t.Error(e)
 	}
 }

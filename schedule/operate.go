@@ -10,7 +10,7 @@ import (
 // as usual. To run once at the start and then on schedule, pass it to [WithState].
 //
 // The run is a slot of its own, whose time is now. It is retried like any other and waits
-// out a blackout, but MaxLateness doesn't drop it. It takes the place of the slots that are
+// out a blackout, but it overrides a server's hint, and MaxLateness doesn't drop it. It takes the place of the slots that are
 // owed, and of one that is waiting for a retry. The next step reports those as missed. The
 // scheduled slots after it are unchanged.
 //
@@ -21,58 +21,73 @@ import (
 // the run that was asked for, however late.
 func (p Plan) Trigger(s State, now time.Time) State {
 	if s.Running {
-		s.Triggered = s.Triggered || p.tooLateToRepeat(&s, now)
+		s.Triggered = true
 		return s
 	}
-	now = now.Round(0)
-	s.prepare(now)
-	if p.CatchUp == CatchUpAll && (s.Pending || s.failed()) {
-		s.Pending = true
-		return s
+	s.HeldUntil = time.Time{}
+	d := decision{plan: p, step: Step{State: s}}
+	if now.Before(s.lastLook()) {
+		d.beginUnchecked(now) // the next step deals with the clock, and the slot's key stays unused
+	} else {
+		d.begin(now)
 	}
-	slot := s.unusedSlot(now)
-	if p.Series != nil && !s.Slot.IsZero() {
-		d := decision{plan: p, step: Step{State: s}}
-		d.open(&p, now)
-		defer d.close()
-		d.makeWay(slot)
-		if s = d.step.State; s.Pending {
-			return s
+	defer d.close()
+	d.trigger()
+	return d.step.State
+}
+
+func (d *decision) trigger() {
+	s := &d.step.State
+	if d.plan.CatchUp != CatchUpAll || s.phase() == idle {
+		if slot, takenUp := d.makeWay(); !takenUp {
+			d.startAfter(slot)
 		}
 	}
-	s = p.skip(s, slot)
-	s.Pending = true
-	return s
+	s.enter(requested)
 }
 
-// unusedSlot returns the time for a slot that is added at now. A slot's time is its key,
+// unusedSlot returns the time for a slot that is added now. A slot's time is its key,
 // so it is never used twice, even if the clock stands still or goes back.
-func (s *State) unusedSlot(now time.Time) time.Time {
-	if tried := s.Succeeded.Equal(s.Slot) || s.failed() || s.GaveUp > 0; s.Slot.After(now) || s.Slot.Equal(now) && tried {
+func (d *decision) unusedSlot(tried bool) time.Time {
+	switch s := &d.step.State; {
+	case s.Slot.After(d.now) && !tried && s.Slot.Equal(d.plan.beforeOwed()):
+		return s.Slot // the next instant may be the first slot that is owed
+	case s.Slot.After(d.now) || s.Slot.Equal(d.now) && tried:
+		if !s.Slot.After(s.Reached) {
+			s.Reached = span.Later(s.Reached, s.Slot.Add(1))
+		}
 		return s.Slot.Add(1)
 	}
-	return now
+	return d.now
 }
 
-// makeWay drops what a triggered slot replaces, and notes that in the state. Under CatchUpAll,
-// it makes the first owed slot Pending instead, if there is one.
-func (d *decision) makeWay(slot time.Time) {
+// makeWay drops what a triggered slot replaces, notes that in the state, and returns the new
+// slot's time. Under CatchUpAll, it takes up the first owed slot instead, if there is one.
+func (d *decision) makeWay() (slot time.Time, takenUp bool) {
 	s := &d.step.State
-	if s.failed() {
+	if s.Slot.IsZero() {
+		return d.now, false
+	}
+	tried := s.Succeeded.Equal(s.Slot) || s.failed() || s.GaveUp > 0
+	if s.failed() || s.Triggered { // or else it is an earlier trigger's own slot, which this one serves for
 		d.drop(1, s.Slot)
 	}
-	s.endSlot() // an earlier trigger that hasn't run is served by this one
+	s.endSlot()
+	s.bringBack(d.now)
+	slot = d.unusedSlot(tried)
 	due := d.dropPast(s.settled(d.now)) && !s.Searching
 	if due && d.plan.CatchUp != CatchUpAll && !s.Next.Equal(slot) {
 		d.drop(1, s.Next)
 	}
 	if d.dropped > 0 {
-		s.Missed, s.LastMissed = span.AddCounts(max(s.Missed, 0), d.dropped), s.Slot
+		s.Missed, s.LastMissed = span.AddCounts(max(s.Missed, 0), d.dropped), d.lastDropped
 	}
 	if due && d.plan.CatchUp == CatchUpAll {
-		s.Slot, s.Pending = s.Next, true
+		s.Slot, s.Triggered = s.Next, true
 		d.await(s, d.Scheduled, s.Slot)
+		return s.Slot, true
 	}
+	return slot, false
 }
 
 // Skip returns the state in which nothing up to now is owed, and none of it is
@@ -80,21 +95,22 @@ func (d *decision) makeWay(slot time.Time) {
 // Running. To pause a plan, stop calling [Plan.Step]. To resume it, call Skip
 // first, or don't and let it catch up.
 func (p Plan) Skip(s State, now time.Time) State {
-	s.Missed, s.LastMissed = 0, time.Time{}
-	return p.skip(s, now)
+	d := decision{plan: p, step: Step{State: s}}
+	d.beginUnchecked(now) // now may be any time, and says nothing of the clock
+	defer d.close()
+	d.step.State.Missed, d.step.State.LastMissed = 0, time.Time{}
+	d.step.State.endSlot()
+	d.step.State.bringBack(d.now)
+	d.startAfter(d.now)
+	return d.step.State
 }
 
-func (p *Plan) skip(s State, now time.Time) State {
-	now = now.Round(0)
-	s.prepare(now)
-	s.endSlot()
-	s.Slot = span.Later(s.Slot, now)
+// startAfter has the plan wait for the first slot after a time.
+func (d *decision) startAfter(t time.Time) {
+	s := &d.step.State
+	s.Slot = span.Later(s.Slot, t)
 	s.Next, s.Searching = time.Time{}, false
-	if p.Series != nil {
-		var l lookout
-		l.open(p, now)
-		defer l.close()
-		l.await(&s, l.Slots, s.Slot)
+	if d.plan.Series != nil {
+		d.await(s, d.Slots, s.Slot)
 	}
-	return s
 }

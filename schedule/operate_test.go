@@ -35,7 +35,7 @@ func TestOnceAtTheStartAndThenOnSchedule(t *testing.T) {
 func TestATriggerHidesNothing(t *testing.T) {
 	const latest, none, all = schedule.CatchUpLatest, schedule.CatchUpNone, schedule.CatchUpAll
 	done := ran(t, hourly) // at 01:00
-	failed, _ := schedule.Plan{Series: hourly, Retry: policy("50m")}.Record(done, errBoom, done.Slot)
+	failed, _ := schedule.Plan{Series: hourly, Retry: policy("50m")}.Record(schedule.State{Slot: done.Slot, Next: done.Next, Running: true}, errBoom, done.Slot)
 	for _, tt := range []struct {
 		rule          schedule.CatchUp
 		s             schedule.State
@@ -232,4 +232,21 @@ func TestAClockThatStepsBackBringsNoSlotBack(t *testing.T) {
 			return nil
 		}))
 	})
+}
+
+func TestATriggerAfterACrashOutlastsABlackout(t *testing.T) {
+	plan := schedule.Plan{Series: hourly, MaxLateness: 10 * minute, Blackout: window.Lasting(intervalok.At(t0.Add(minute)), 30*minute)}
+	s := plan.Trigger(schedule.State{Slot: t0, Running: true}, t0.Add(2*minute))
+	if got := follow(t, plan, s, t0.Add(2*minute)); got != "2026-01-01 00:00:00 at 2026-01-01 00:31:00" {
+		t.Error(got)
+	}
+}
+
+func TestATriggerReportsTheSlotThatAnEarlierOneTookUp(t *testing.T) {
+	plan, now := schedule.Plan{Series: hourly, CatchUp: schedule.CatchUpAll}, t0.Add(210*minute)
+	s := stored(t, plan.Trigger(ran(t, hourly), now))
+	plan.CatchUp = schedule.CatchUpLatest
+	if got := summary(must(plan.Step(plan.Trigger(s, now), now))); got != "run 03:30 #1, missed 2" {
+		t.Error(got)
+	}
 }

@@ -54,7 +54,7 @@ func (d *decision) catchUpAfterFailure(settled, last time.Time) bool {
 
 func (d *decision) drop(n int, last time.Time) {
 	d.dropped = span.AddCounts(d.dropped, n)
-	d.step.State.Slot = last
+	d.step.State.Slot, d.lastDropped = last, last
 }
 
 // dropThrough applies the catch-up mode and the limit on lateness. Of the slots

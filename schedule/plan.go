@@ -3,7 +3,7 @@
 // [Plan.Record] in a reconciler that stores its state and is called again.
 //
 // A slot is an occurrence that the job runs for. Runs never overlap, and a slot
-// that has ended never runs again. Delivery is at least once: a crash during a
+// that has ended doesn't run again, unless the clock is set a long way back. Delivery is at least once: a crash during a
 // run repeats that slot, so use the slot as an idempotency key. The package is
 // no job registry, store or lock service.
 //
@@ -15,6 +15,14 @@
 // plan was waiting for, and catching up starts there. A job that ran on 1
 // December at 09:00 waits for 1 January at 09:00. Move it to 10:00 on the 15th,
 // and it owes nothing for 1 December at 10:00.
+//
+// # A clock that is set back
+//
+// A plan sits out a step of up to ten minutes, and no slot runs twice. After a longer one it
+// reports [ClockBack], and goes on by the new clock. A slot may then run a second time, but not
+// the last one that had run. If the clock jumps forward again, catching up starts where the plan
+// had got to. Under [CatchUpAll] no slot ever runs twice, so there the plan reports the step and
+// waits. No step makes the delay before a retry longer by more than the time between two looks.
 package schedule
 
 import (
@@ -31,7 +39,7 @@ import (
 // A Plan says when a job runs, and what happens when it fails or is late.
 // Only Series is required.
 //
-// A Plan is no stored form: in JSON it loses its series and its blackout. Store a
+// A Plan is no stored form, and marshalling one to JSON is an error. Store a
 // [github.com/intervalok/intervalok/spec.Spec] and the settings, and make the plan from them.
 type Plan struct {
 	// Series gives the slots. If the job records its failures in a backoff that
@@ -41,18 +49,21 @@ type Plan struct {
 	// Retry times a failed slot's retries. Each slot starts a fresh curve. An error
 	// marked with [retry.Permanent] ends them, and a hint from [retry.After] puts them
 	// off. One marked with [retry.Progress] starts the curve and the attempts again.
-	// Retries never run at or past the next slot, unless KeepRetrying is set.
+	// Retries never run at or past the next slot, except under KeepRetrying.
+	//
+	// A hint holds back the later slots too, as a blackout does.
 	Retry backoff.Policy
 	// MaxAttempts limits the attempts for each slot. 0 means 10, and
 	// [retry.Unlimited] lifts it.
 	MaxAttempts int
 	// MaxRetryAfter is the longest hint that is honoured. A longer one ends the
-	// slot's retries, unless Retry's own delay is as long. 0 means an hour.
-	MaxRetryAfter time.Duration `json:",omitzero"`
+	// slot's retries, and holds the plan back for this long, unless Retry's own delay is
+	// as long as the hint. 0 means an hour.
+	MaxRetryAfter time.Duration
 	// MaxCrashes has a slot give up, with [ErrCrashed], once so many of its attempts
 	// have crashed. 0 means that it never does. A crash is a state that is still
 	// Running when Step gets it, unless Run's own context cut the attempt short.
-	MaxCrashes int `json:",omitzero"`
+	MaxCrashes int
 
 	// CatchUp says which slots run after downtime, a suspend or a long run.
 	CatchUp CatchUp
@@ -63,18 +74,30 @@ type Plan struct {
 	// AttemptTimeout has Run end the job's context after this long, on the
 	// system's clock. The attempt then counts as failed, even if the job returns
 	// nil. 0 means no timeout.
-	AttemptTimeout time.Duration `json:",omitzero"`
+	AttemptTimeout time.Duration
 
 	// Blackout holds back every attempt that comes due inside it, until its end.
 	// The other rules then apply as after downtime. It interrupts no attempt. To
 	// drop slots instead of delaying them, filter Series with [window.Except].
-	Blackout window.Set `json:",omitzero"`
+	Blackout window.Set
 
 	// KeepRetrying has a slot's retries go on past the slots after it. The slot then ends
 	// only by success, a permanent error, MaxAttempts, MaxCrashes or a hint that is too
 	// long. The slots that pass in the meantime wait, and CatchUp applies to them when it
-	// has ended, as after a long run.
-	KeepRetrying bool `json:",omitzero"`
+	// has ended, as after a long run. [CatchUpAll] implies it.
+	KeepRetrying bool
+
+	// OwedFrom is where a plan with no stored state starts: the slots from this time on are
+	// owed, and no earlier one. It is cut to whole seconds, as a rule's start is. If it is
+	// zero, the plan starts at the next slot.
+	OwedFrom time.Time
+}
+
+func (p *Plan) keepsRetrying() bool { return p.KeepRetrying || p.CatchUp == CatchUpAll }
+
+// MarshalJSON returns an error, because JSON can't hold a series or a blackout.
+func (Plan) MarshalJSON() ([]byte, error) {
+	return nil, errors.New("schedule: a Plan can't be stored: store a spec.Spec and your settings, and make the plan from those")
 }
 
 // Validate returns the error that Run and Step would give for a bad field, so

@@ -15,64 +15,108 @@ import (
 // Record takes the state of a step that said Run, and the job's result at now.
 // It returns the state to store, and what became of the attempt. It draws the
 // delay of any retry.
+//
+// On a state that isn't Running, it changes nothing and returns the zero Event.
 func (p Plan) Record(s State, result error, now time.Time) (State, Event) {
-	now = now.Round(0)
-	s.prepare(now)
+	if !s.Running {
+		return s, Event{}
+	}
+	var d decision
+	d.plan, d.step.State = p, s
+	event := d.record(result, now)
+	return d.step.State, event
+}
+
+// record is Record on the state in the step.
+func (d *decision) record(result error, now time.Time) Event {
+	s := &d.step.State
+	started := span.Later(s.Slot, s.Looked)
+	d.begin(now)
+	defer d.close()
 	n := attempt.After(s.Retry.Attempt)
-	s.IdleSince, s.Running, s.Pending = now, false, false
+	s.IdleSince = d.now
+	s.enter(retrying)
 	if result == nil {
 		s.endSlot()
 		s.Succeeded, s.GaveUp = s.Slot, 0
-		return s, Event{Kind: Succeeded, Slot: s.Slot, Attempt: n}
+		return Event{Kind: Succeeded, Slot: s.Slot, Attempt: n}
 	}
-	if retry.IsPermanent(result) {
-		event := s.giveUp(n, result, retry.ErrPermanent, now)
-		return s, event
-	}
-	var l lookout
-	l.open(&p, now)
-	defer l.close()
-	cause := p.fail(&s, result, now)
-	if !errors.Is(cause, retry.ErrExhausted) {
-		cause = cmp.Or(p.noRetry(&l, &s), cause)
+	cause := d.fail(result)
+	due := s.retryAt()
+	switch {
+	case d.backoffHasFailure(started):
+		due, cause = d.leaveToBackoff(cause)
+	case cause == nil, errors.Is(cause, retry.ErrRetryAfterTooLong):
+		cause = cmp.Or(d.noRetry(), cause)
 	}
 	if cause != nil {
-		event := s.giveUp(n, result, cause, now)
-		return s, event
+		return s.giveUp(n, result, cause, d.now)
 	}
-	retryAt, _ := l.freeFrom(s.retryAt())
-	return s, Event{Kind: Retrying, Slot: s.Slot, Attempt: n, RetryAt: retryAt, Err: result}
+	retryAt, _ := d.freeFrom(due)
+	return Event{Kind: Retrying, Slot: s.Slot, Attempt: n, RetryAt: retryAt, Err: result}
 }
 
 func (p *Plan) limits() attempt.Limits {
 	return attempt.Limits{Attempts: p.MaxAttempts, Hint: p.MaxRetryAfter}
 }
 
-// fail counts a failure and draws its delay, or returns the limit that it has met.
-func (p *Plan) fail(s *State, result error, now time.Time) error {
+// fail counts a failure and draws its delay, or returns why the slot can't be retried.
+// Either way, it holds the plan back for any hint.
+func (d *decision) fail(result error) (cause error) {
+	s, limits := &d.step.State, d.plan.limits()
+	hint, _ := retry.Hint(result)
 	streak := attempt.Streak{Failures: s.Retry.Attempt, Position: attempt.Position(s.Retry)}
 	streak.Attempt -= max(s.Healed, 0)
-	hint, _ := retry.Hint(result)
-	cause := streak.Fail(retry.IsProgress(result), hint, p.limits(), func(from attempt.Position) attempt.Position {
-		return attempt.Position(p.Retry.Advance(backoff.State(from), now))
-	})
+	var delay time.Duration
+	if retry.IsPermanent(result) {
+		cause = retry.ErrPermanent
+	} else {
+		cause = streak.Fail(retry.IsProgress(result), hint, limits, func(from attempt.Position) attempt.Position {
+			to := d.plan.Retry.Advance(backoff.State(from), d.now)
+			delay = to.Interval
+			return attempt.Position(to)
+		})
+	}
 	s.Retry, s.Healed = backoff.State(streak.Position), streak.Failures-streak.Attempt
 	s.Retry.Attempt = streak.Failures
+	if hint > 0 {
+		s.HeldUntil = d.now.Add(limits.Honoured(hint, delay))
+		d.heldUntil = s.HeldUntil
+	}
 	return cause
 }
 
-// noRetry returns why the failed slot in s can't be retried, if it can't.
-func (p *Plan) noRetry(l *lookout, s *State) error {
-	if p.limits().Exhausted(s.Retry.Attempt) {
+// backoffHasFailure reports whether a backoff in the series has recorded the failure of an attempt.
+// Another goroutine may have reset it since, or the clock may have gone back to before the start.
+func (d *decision) backoffHasFailure(started time.Time) bool {
+	if !d.FailedAt.IsZero() && (!d.FailedAt.Before(d.step.State.Slot) || d.now.Before(started)) {
+		return true
+	}
+	return !d.LastFailure.IsZero() && !d.LastFailure.Before(started)
+}
+
+// leaveToBackoff ends a slot whose retry is a slot of the series. It returns when that is
+// due or, if there is none, why the slot gives up.
+func (d *decision) leaveToBackoff(cause error) (time.Time, error) {
+	q := seek.Beyond(d.now, seek.Forward)
+	a := d.ask(seek.RetriesOf(d.plan.Series), q)
+	if a.At.Ended() {
+		return time.Time{}, cmp.Or(cause, ErrNextSlot)
+	}
+	d.step.State.endSlot()
+	return a.At.In(d.now.Location()), nil
+}
+
+// noRetry returns why the failed slot can't be retried, if it can't.
+func (d *decision) noRetry() error {
+	s := &d.step.State
+	switch {
+	case d.plan.limits().Exhausted(s.Retry.Attempt):
 		return retry.ErrExhausted
-	}
-	if !l.FailedAt.IsZero() && !l.FailedAt.Before(s.Slot) {
-		return ErrNextSlot // a backoff in the series has the failure, and times the next slot
-	}
-	if p.KeepRetrying {
+	case d.plan.keepsRetrying():
 		return nil
 	}
-	if q := seek.Range(s.settled(l.now), span.Later(l.now, s.retryAt())); !q.Past(q.From) && q.Holds(l.ask(l.Slots, q)) {
+	if q := seek.Range(s.settled(d.now), span.Later(d.now, s.retryAt())); !q.Past(q.From) && q.Holds(d.ask(d.Slots, q)) {
 		return ErrNextSlot
 	}
 	return nil

@@ -215,3 +215,23 @@ func TestAttemptTimeout(t *testing.T) {
 		}
 	})
 }
+
+func TestASlowSaveMissesNoSlot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var j journal
+		plan := schedule.Plan{Series: intervalok.Every(10*time.Second, t0), MaxLateness: time.Second}
+		runFor(t, 1005*time.Second, plan, j.job(nil), schedule.WithSave(func(schedule.State) error { time.Sleep(1500 * time.Millisecond); return nil }))
+		if len(j) != 100 {
+			t.Errorf("%d runs", len(j))
+		}
+	})
+}
+
+func TestEachSlotOfABacklogGetsItsRetries(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var j journal
+		plan := schedule.Plan{Series: hourly, CatchUp: schedule.CatchUpAll, Retry: policy("1m"), MaxAttempts: 2, OwedFrom: time.Now().Add(-hour)}
+		runFor(t, 10*minute, plan, j.job(errBoom))
+		j.expect(t, "23:00@00:00:00", "23:00@00:01:00", "00:00@00:01:00", "00:00@00:02:00")
+	})
+}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
@@ -11,7 +12,7 @@ import (
 // The zero State starts at the next slot.
 type State struct {
 	// Slot is the last slot that was taken up or dropped or, before any, the
-	// time of the start. No earlier slot will run.
+	// time of the start. No earlier slot will run, unless the clock is set a long way back.
 	Slot time.Time `json:"slot,omitzero"`
 	// Running is set from the start of an attempt until its outcome is recorded.
 	Running bool `json:"running,omitzero"`
@@ -40,8 +41,8 @@ type State struct {
 	// one used up its budget. The plan waits until then, and searches on.
 	Searching bool `json:"searching,omitzero"`
 
-	// Triggered is set once a step has taken up a run that [Plan.Trigger] asked for, until
-	// its slot ends. [Plan.MaxLateness] doesn't drop such a run, even after a crash.
+	// Triggered is set once a slot has been taken up for a run that [Plan.Trigger] asked for,
+	// until it ends. [Plan.MaxLateness] doesn't drop such a run, even after a crash.
 	Triggered bool `json:"triggered,omitzero"`
 	// Missed is the number of slots that [Plan.Trigger] has dropped, and LastMissed is the
 	// last of them. The next step reports them, and clears both.
@@ -51,34 +52,47 @@ type State struct {
 	// Healed is the number of Slot's failures that came before the policy's reset-after
 	// last restarted the delays.
 	Healed int `json:"healed,omitzero"`
+	// HeldUntil is when the last hint from a server passes. No attempt starts before it.
+	HeldUntil time.Time `json:"held_until,omitzero"`
+
+	// Looked is the time of the last step or outcome, against which a clock is seen to be set back.
+	Looked time.Time `json:"looked,omitzero"`
+	// SetBackFrom is what the clock showed before a long step back, until a step has reported that.
+	SetBackFrom time.Time `json:"set_back_from,omitzero"`
+	// LastRun and Reached are set while the clock is behind them. They are the last slot that had
+	// run before it was set back, and the time up to which nothing was owed.
+	LastRun time.Time `json:"last_run,omitzero"`
+	Reached time.Time `json:"reached,omitzero"`
 }
 
-// prepare makes a stored state fit for use at now. It moves the times to now's zone:
-// JSON keeps only an offset, and a cron schedule with no zone of its own would
-// go by that across a change of the clocks.
-func (s *State) prepare(now time.Time) {
-	for _, t := range []*time.Time{&s.Slot, &s.Retry.FailedAt, &s.IdleSince, &s.Next, &s.Succeeded} {
-		if !t.IsZero() {
-			*t = t.In(now.Location()) // which drops a monotonic reading too
-		}
-	}
-	if s.IdleSince.After(now) {
-		s.IdleSince = time.Time{} // the clock was stepped back, so it says nothing
-	}
-}
+// A phase is how far Slot has got. It is stored as Running, Pending and Retry.
+type phase int
 
-// owes reports whether the slot that the plan was waiting for has come.
-func (s *State) owes(now time.Time) bool { return !s.Next.After(now) && s.Next.After(s.Slot) }
+const (
+	idle        phase = iota // it has ended, or there has been none
+	retrying                 // an attempt has failed, and the retry is to come
+	requested                // Trigger has asked for an attempt, which hasn't started
+	running                  // an attempt has started; if a step finds this, it has crashed
+	interrupted              // an attempt is to be repeated: its crash has been counted, or it was cut short
+)
 
-// settled returns the time up to which no occurrence will be taken up.
-func (s *State) settled(now time.Time) time.Time {
+func (s *State) phase() phase {
 	switch {
-	case s.owes(now):
-		return s.Next.Add(-1)
-	case s.Next.IsZero() || s.Next.Before(s.Slot) || now.Before(s.Slot):
-		return s.Slot
+	case s.Running && s.Pending:
+		return interrupted
+	case s.Running:
+		return running
+	case s.Pending:
+		return requested
+	case s.failed():
+		return retrying
 	}
-	return now
+	return idle
+}
+
+// enter sets the flags of a phase. Retry alone tells idle from retrying.
+func (s *State) enter(p phase) {
+	s.Running, s.Pending = p == running || p == interrupted, p == requested || p == interrupted
 }
 
 // failed reports whether an attempt at Slot has failed, and the slot goes on.
@@ -88,6 +102,41 @@ func (s *State) retryAt() time.Time { return s.Retry.FailedAt.Add(s.Retry.Interv
 
 // endSlot forgets the attempts at Slot.
 func (s *State) endSlot() {
-	s.Running, s.Pending, s.Triggered = false, false, false
-	s.Retry, s.Healed, s.Crashes = backoff.State{}, 0, 0
+	s.enter(idle)
+	s.Retry, s.Healed, s.Crashes, s.Triggered = backoff.State{}, 0, 0, false
+}
+
+var errNoSlot = errors.New("schedule: the state has an attempt but no slot: it is damaged")
+
+func (s *State) check() error {
+	if s.Slot.IsZero() && s.phase() != idle {
+		return errNoSlot
+	}
+	return nil
+}
+
+// moveTo puts the times in a zone. JSON keeps only an offset, and a cron schedule
+// with no zone of its own would go by that across a change of the clocks.
+func (s *State) moveTo(zone *time.Location) {
+	for _, t := range [...]*time.Time{&s.Slot, &s.Retry.FailedAt, &s.IdleSince, &s.Next, &s.Succeeded, &s.HeldUntil} {
+		if !t.IsZero() {
+			*t = t.In(zone) // which drops a monotonic reading too
+		}
+	}
+}
+
+// owes reports whether the slot that the plan was waiting for has come.
+func (s *State) owes(now time.Time) bool {
+	return !s.Next.After(now) && (s.Next.After(s.Slot) || s.stranded())
+}
+
+// settled returns the time up to which no occurrence will be taken up.
+func (s *State) settled(now time.Time) time.Time {
+	switch {
+	case s.owes(now):
+		return s.Next.Add(-1)
+	case (s.Next.Before(s.Slot) || now.Before(s.Slot)) && !s.stranded():
+		return s.Slot
+	}
+	return now
 }

@@ -1,7 +1,7 @@
 package schedule
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"time"
 
@@ -12,7 +12,8 @@ import (
 	"github.com/intervalok/intervalok/window"
 )
 
-// A step settles the past before it looks ahead. It asks these questions in turn.
+// A step settles the past before it looks ahead. Once it has made sure of the clock
+// (clock.go), it asks these questions in turn.
 //
 //  1. Is a slot unfinished, because it crashed or has a retry to come? Then go on
 //     with it, unless the next slot has overtaken it (resume).
@@ -41,11 +42,12 @@ type Step struct {
 	// Missed is how many slots this step dropped. It is a lower bound if they were
 	// too costly to count within one query's budget.
 	Missed int
-	Events []Event // the missed slots, and a slot that this step gave up, for a log
+	Events []Event // for a log: a clock that was set back, missed slots, and a slot that this step gave up
 }
 
 // Step decides what to do at now. It reads no clock, does no I/O and draws no
 // random number, so calling it early or often doesn't change when anything runs.
+// But don't call it during an attempt: it takes a state that is Running for a crash.
 // Slots come in now's zone. It spends at most one query's budget.
 //
 // When the series has no slot left, the error is [intervalok.ErrNoNext], and the
@@ -61,34 +63,55 @@ func (p Plan) Step(s State, now time.Time) (Step, error) {
 // with half the stack.
 type decision struct {
 	plan Plan
-	lookout
+	inquiry
 	step Step
 
-	dropped   int    // the slots that have been dropped and not yet reported; the last is the state's Slot
-	unstarted *State // if it is set and the step says Run, it gets the state that it would have had otherwise
-	costly    bool   // too much work to repeat at every look at the clock
+	slept time.Duration // how long the caller knows that it has waited since the state's last look
+
+	dropped     int       // the slots that have been dropped and not yet reported
+	lastDropped time.Time // the last of them
+	unstarted   *State    // if it is set and the step says Run, it gets the state that it would have had otherwise
+	costly      bool      // too much work to repeat at every look at the clock
 }
 
-// decide fills in a step that holds only the stored state.
-func (d *decision) decide(now time.Time) error {
-	d.now, d.dropped = now.Round(0), 0
+// begin makes the state in the step fit for a decision at now, which close must end.
+func (d *decision) begin(now time.Time) {
+	d.beginUnchecked(now)
+	d.followClock()
+	d.slept, d.heldUntil = 0, d.step.State.HeldUntil
+}
+
+// beginUnchecked is begin without the look at the clock.
+func (d *decision) beginUnchecked(now time.Time) {
 	s := &d.step.State
-	s.prepare(d.now)
-	if err := d.plan.validate(); err != nil {
+	d.open(&d.plan, now.Round(0))
+	d.dropped = 0
+	if s.Slot.IsZero() && !d.plan.OwedFrom.IsZero() {
+		s.Slot = d.plan.beforeOwed()
+	}
+	s.moveTo(now.Location())
+}
+
+func (p *Plan) beforeOwed() time.Time { return p.OwedFrom.Truncate(time.Second).Add(-1) }
+
+// decide fills in a step that holds only the stored state.
+func (d *decision) decide(now time.Time) (err error) {
+	s := &d.step.State
+	if err := cmp.Or(d.plan.validate(), s.check()); err != nil {
 		return err
 	}
+	d.begin(now)
 	if s.Slot.IsZero() {
-		if s.Running || s.Pending || s.failed() {
-			return errors.New("schedule: the state has an attempt but no slot: it is damaged")
-		}
 		s.Slot = d.now
 	}
-	d.open(&d.plan, d.now)
-	var err error
-	if d.blackout == (window.Set{}) {
+	if !s.SetBackFrom.IsZero() {
+		d.step.Events = append(d.step.Events, Event{Kind: ClockBack, Slot: s.SetBackFrom.In(d.now.Location())})
+		s.SetBackFrom = time.Time{}
+	}
+	if d.blackout == (window.Set{}) && !d.heldUntil.After(d.now) {
 		err = d.settle()
 	} else {
-		err = d.settleOutsideBlackout()
+		err = d.settleUnlessHeld()
 	}
 	d.costly = d.close()
 	return err
@@ -110,19 +133,19 @@ func (d *decision) reportMissed(n int, last time.Time) {
 	d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: last, Missed: n})
 }
 
-// settleOutsideBlackout takes back the slots that settle drops or gives up inside a
-// blackout. There the plan is as good as down, and settles its account when that ends.
-func (d *decision) settleOutsideBlackout() error {
-	step, stored := &d.step, d.step.State
+// settleUnlessHeld takes back the slots that settle drops or gives up inside a blackout, or before
+// a hint has passed. There the plan is as good as down, and settles its account when that ends.
+func (d *decision) settleUnlessHeld() error {
+	step, stored, reported := &d.step, d.step.State, d.step.Events
 	err := d.settle()
-	if len(step.Events) == 0 {
+	if len(step.Events) == len(reported) {
 		return err
 	}
 	end, free := d.freeFrom(d.now)
 	if free {
 		return err
 	}
-	step.State, step.Missed, step.Events = stored, 0, nil
+	step.State, step.Missed, step.Events = stored, 0, reported
 	step.Run, step.Wait = false, span.Between(d.now, end)
 	return nil
 }
@@ -130,25 +153,25 @@ func (d *decision) settleOutsideBlackout() error {
 // resume goes on with a slot that hasn't ended, and reports whether it did.
 func (d *decision) resume() bool {
 	s := &d.step.State
-	s.Triggered = s.Triggered || s.Pending && !s.Running
-	if s.Running && !s.Pending && d.plan.MaxCrashes > 0 {
-		s.Pending, s.Crashes = true, attempt.After(s.Crashes) // Pending keeps it from being counted twice
+	if s.phase() == running && d.plan.MaxCrashes > 0 {
+		s.Crashes = attempt.After(s.Crashes)
+		s.enter(interrupted)
 	}
 	due, cause := d.now, error(nil)
-	switch {
-	case !s.Running && !s.Pending && !s.failed():
+	switch phase := s.phase(); {
+	case phase == idle:
 		return false
 	case d.plan.MaxCrashes > 0 && s.Crashes >= d.plan.MaxCrashes:
 		d.giveUp(attempt.After(s.Retry.Attempt), ErrCrashed)
 		return false
-	case (s.Running || s.Pending) && !d.plan.tooLateToRepeat(s, d.now):
+	case phase == requested, phase != retrying && !d.plan.tooLateToRepeat(s, d.now):
 		// The attempt is due at once.
 	case !s.failed():
 		d.drop(1, s.Slot)
 		s.endSlot()
 		return false
 	default:
-		due, cause = s.retryAt(), d.plan.noRetry(&d.lookout, s)
+		due, cause = s.retryAt(), d.noRetry()
 	}
 	if cause != nil {
 		d.giveUp(s.Retry.Attempt, cause)
@@ -163,7 +186,7 @@ func (d *decision) resume() bool {
 
 // tooLateToRepeat reports whether MaxLateness drops an attempt that was left unfinished.
 func (p *Plan) tooLateToRepeat(s *State, now time.Time) bool {
-	return p.MaxLateness > 0 && now.Sub(s.Slot) > p.MaxLateness && !p.KeepRetrying && !s.Triggered
+	return p.MaxLateness > 0 && now.Sub(s.Slot) > p.MaxLateness && !p.keepsRetrying() && !s.Triggered
 }
 
 func (d *decision) giveUp(attempts int, cause error) {
@@ -173,10 +196,14 @@ func (d *decision) giveUp(attempts int, cause error) {
 // takeUp drops the slots that won't run, and starts or awaits the next.
 func (d *decision) takeUp() error {
 	s := &d.step.State
+	s.bringBack(d.now)
 	settled := s.settled(d.now)
 	due := d.dropPast(settled)
 	if d.dropped > 0 {
-		d.reportMissed(d.dropped, s.Slot)
+		d.reportMissed(d.dropped, d.lastDropped)
+	}
+	if d.retryBeforeSlot() {
+		return nil
 	}
 	if !due && !d.await(s, d.Slots, span.Later(settled, d.now)) {
 		return fmt.Errorf("schedule: no next slot after %s: %w", s.Slot.Format(time.RFC3339), intervalok.ErrNoNext)
@@ -198,7 +225,7 @@ func (d *decision) takeUp() error {
 	return nil
 }
 
-// start has the step run slot if the attempt is due and no blackout holds it
+// start has the step run slot if the attempt is due and nothing holds it
 // back, and otherwise wait for that.
 func (d *decision) start(slot, due time.Time) {
 	step := &d.step
@@ -209,6 +236,8 @@ func (d *decision) start(slot, due time.Time) {
 		if d.unstarted != nil {
 			*d.unstarted = step.State
 		}
-		step.Run, step.State.Running, step.State.Pending = true, true, false
+		s := &step.State
+		step.Run, s.Triggered, s.HeldUntil = true, s.Triggered || s.phase() == requested, time.Time{}
+		s.enter(running)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/rrule"
 	"github.com/intervalok/intervalok/schedule"
 )
 
@@ -112,7 +113,7 @@ func TestRecord(t *testing.T) {
 			t.Errorf("case %d: got %v, %+v", i, e, s)
 		}
 	}
-	if _, e := plan.Record(schedule.State{Slot: t0}, retry.After(errBoom, 30*minute), t0); e.RetryAt.Sub(t0) < 30*minute || e.RetryAt.Sub(t0) > 33*minute {
+	if _, e := plan.Record(schedule.State{Slot: t0, Running: true}, retry.After(errBoom, 30*minute), t0); e.RetryAt.Sub(t0) < 30*minute || e.RetryAt.Sub(t0) > 33*minute {
 		t.Errorf("with a hint: %v", e)
 	}
 }
@@ -159,7 +160,7 @@ func TestTheLargestAttemptNumber(t *testing.T) {
 func TestAskingDoesNotMoveARetry(t *testing.T) {
 	plan := schedule.Plan{Series: hourly, Retry: policy("equal base=10m")}
 	s, e := plan.Record(schedule.State{Slot: t0, Running: true}, errBoom, t0)
-	for now := t0.Add(-minute); now.Before(e.RetryAt); now = now.Add(7 * time.Second) {
+	for now := t0; now.Before(e.RetryAt); now = now.Add(7 * time.Second) {
 		step := must(plan.Step(s, now))
 		s = stored(t, step.State)
 		if step.Run || !now.Add(step.Wait).Equal(e.RetryAt) {
@@ -199,7 +200,8 @@ func TestGoldenStates(t *testing.T) {
 	want := []string{"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 0", "wait 15m0s for 00:00 #3, missed 0",
 		"wait 50m0s for 01:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0", "run 00:00 #1, missed 1",
 		"run 00:05 #1, missed 0", "run 00:00 #1, missed 0", "wait 50m0s for 01:00 #1, missed 0",
-		"run 00:05 #1, missed 3", "run 00:05 #1, missed 0"}
+		"run 00:05 #1, missed 3", "run 00:05 #1, missed 0",
+		"wait 1m0s for 00:00 #1, missed 0", "wait 5m0s for 00:00 #4, missed 0", "wait 1h20m0s for 01:00 #1, missed 0", "wait 1h50m0s for 02:00 #1, missed 0"}
 	for i, line := range strings.Fields(string(must(os.ReadFile("testdata/state.golden.jsonl")))) {
 		var s schedule.State
 		if err := json.Unmarshal([]byte(line), &s); err != nil || string(must(json.Marshal(s))) != line {
@@ -231,5 +233,57 @@ func TestStepErrors(t *testing.T) {
 	}
 	if _, err := (schedule.Plan{Series: hourly}).Step(schedule.State{Running: true}, t0); !strings.Contains(fmt.Sprint(err), "damaged") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestRecordOnAStateThatIsNotRunningChangesNothing(t *testing.T) {
+	plan := schedule.Plan{Series: hourly}
+	failed, _ := plan.Record(schedule.State{Slot: t0, Running: true}, errBoom, t0)
+	for _, s := range []schedule.State{{}, ran(t, hourly), failed, plan.Trigger(schedule.State{}, t0)} {
+		for _, result := range []error{nil, errBoom} {
+			if got, e := plan.Record(s, result, t0.Add(2*hour).In(berlin)); got != s || e != (schedule.Event{}) {
+				t.Errorf("%+v became %+v, with %v", s, got, e)
+			}
+		}
+	}
+}
+
+func TestRecordWithoutASeries(t *testing.T) {
+	if _, e := (schedule.Plan{}).Record(schedule.State{Slot: t0, Running: true}, errBoom, t0); e.Kind != schedule.Retrying {
+		t.Error(e)
+	}
+}
+
+func TestOwedFrom(t *testing.T) {
+	now := t0.Add(150*minute + time.Second/2)
+	rule := must(rrule.Parse("FREQ=MONTHLY", rrule.WithStart(now)))
+	for _, tt := range []struct {
+		series intervalok.Series
+		from   time.Time
+		s      schedule.State
+		want   string
+	}{
+		{rule, now, schedule.State{}, "run 02:30 #1, missed 0"},
+		{intervalok.At(now.Add(-time.Millisecond)), now.Add(-time.Millisecond), schedule.State{}, "run 02:30 #1, missed 0"},
+		{hourly, t0, schedule.State{}, "run 02:00 #1, missed 2"},
+		{hourly, t0.Add(time.Second), schedule.State{}, "run 02:00 #1, missed 1"},
+		{hourly, t0.Add(5 * hour), schedule.State{}, "wait 2h29m59.5s for 05:00 #1, missed 0"},
+		{hourly, t0, schedule.State{Slot: t0.Add(2 * hour)}, "wait 29m59.5s for 03:00 #1, missed 0"},
+	} {
+		plan := schedule.Plan{Series: tt.series, OwedFrom: tt.from}
+		step := must(plan.Step(tt.s, now))
+		if again := must(plan.Step(stored(t, step.State), now)); summary(step) != tt.want || again.Events != nil {
+			t.Errorf("from %v: got %s, and then %v", tt.from, summary(step), again.Events)
+		}
+	}
+}
+
+func TestATriggerKeepsWhatIsOwedFromTheStart(t *testing.T) {
+	for from, want := range map[time.Duration]string{-hour: "run 00:00 #1, missed 0", hour: "wait 50m0s for 01:00 #1, missed 0"} {
+		plan, now := schedule.Plan{Series: hourly, OwedFrom: t0.Add(from), CatchUp: schedule.CatchUpAll}, t0.Add(10*minute)
+		s, _ := plan.Record(must(plan.Step(plan.Trigger(schedule.State{}, now), now)).State, nil, now)
+		if got := summary(must(plan.Step(s, now))); got != want {
+			t.Errorf("from %v: after the triggered run, %s", from, got)
+		}
 	}
 }

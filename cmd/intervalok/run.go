@@ -78,10 +78,6 @@ func (r *runner) begin(now time.Time) schedule.Plan {
 			r.state = schedule.State{Slot: now, Running: true, Succeeded: r.state.Succeeded, GaveUp: r.state.GaveUp}
 		}
 	}
-	if r.state.Slot.After(now) {
-		r.warn(fmt.Sprintf("the last slot in %s, %s, is in the future, and no earlier one will run: if the clock is right, remove the file",
-			r.stateFile, r.state.Slot.Format(time.RFC3339)))
-	}
 	if r.runNow && !r.once() {
 		r.state = plan.Trigger(r.state, now)
 	}
@@ -118,6 +114,7 @@ func (r *runner) follow(ctx context.Context, plan schedule.Plan) error {
 			return err
 		}
 		r.state.Retry.Attempt--
+		r.state.Running = true
 		state, event := plan.Record(r.state, retry.Permanent(late.failure), time.Now())
 		err = r.save(state)
 		r.report(blameDeadline(event))

@@ -41,6 +41,10 @@ func (l *runLog) logStart(s schedule.State) {
 		return
 	}
 	l.started = true
+	if s.Slot.After(time.Now()) && !s.Running && s.Retry.Attempt == 0 {
+		l.warn(fmt.Sprintf("the last slot in %s, %s, is in the future, and no earlier one will run: if the clock is right, remove the file",
+			l.job.stateFile, s.Slot.Format(time.RFC3339)))
+	}
 	attempts, next := "up to "+english.Quantity(l.job.plan.MaxAttempts, "attempt"), "there is no next slot"
 	if l.job.plan.MaxAttempts == retry.Unlimited {
 		attempts = "no limit on attempts"
@@ -67,7 +71,7 @@ func (l *runLog) logAttempt(slot time.Time, number int) {
 	}
 }
 
-var eventLevels = map[schedule.EventKind]slog.Level{schedule.Retrying: slog.LevelWarn, schedule.Missed: slog.LevelWarn, schedule.GaveUp: slog.LevelError}
+var eventLevels = map[schedule.EventKind]slog.Level{schedule.Retrying: slog.LevelWarn, schedule.Missed: slog.LevelWarn, schedule.ClockBack: slog.LevelWarn, schedule.GaveUp: slog.LevelError}
 
 func (l *runLog) logEvent(e schedule.Event) {
 	level, message, attrs := eventLevels[e.Kind], e.String(), e.LogValue().Group()
@@ -76,7 +80,7 @@ func (l *runLog) logEvent(e schedule.Event) {
 		l.ended = nil
 	}
 	switch {
-	case !l.job.once() || l.asJSON:
+	case !l.job.once() || l.asJSON || e.Kind == schedule.ClockBack:
 		l.say(level, message, attrs...)
 	case e.Kind == schedule.Retrying:
 		l.say(level, (&errwrap.Error{Err: e.Err, Attempt: e.Attempt, Interval: max(time.Until(e.RetryAt), 0)}).Error())

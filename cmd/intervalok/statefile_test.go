@@ -77,7 +77,7 @@ func TestCatchUpFlags(t *testing.T) {
 func TestOwedSlotsWithNowAndKeepRetrying(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--now":                          "slots missed: 3, up to 2020-01-01T03",
-		"--catch-up=all":                 "slot 2020-01-01T01:00:00Z gave up",
+		"--catch-up=all":                 "slot 2020-01-01T01:00:00Z succeeded on attempt 2",
 		"--catch-up=all --keep-retrying": "slot 2020-01-01T01:00:00Z succeeded on attempt 2",
 	} {
 		dir := t.TempDir()
@@ -94,6 +94,17 @@ func TestASlotInTheFutureGetsAMessage(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(dir, "job.json"), []byte(`{"slot":"`+time.Now().AddDate(1, 0, 0).Format(time.RFC3339)+`"}`), 0o600))
 	if _, line := launch(t, dir, "run", "--cron", "@every 10ms", "--state", "job.json", "--", "echo", "ran"); !strings.Contains(line(), "is in the future") {
 		t.Error("no message")
+	}
+}
+
+func TestAClockThatWasSetBackIsLoggedAndFollowed(t *testing.T) {
+	dir, ahead := t.TempDir(), time.Now().AddDate(1, 0, 0).Format(time.RFC3339)
+	check(t, os.WriteFile(filepath.Join(dir, "job.json"), []byte(`{"slot":"`+ahead+`","looked":"`+ahead+`"}`), 0o600))
+	_, line := launch(t, dir, "run", "--cron", "@every 10ms", "--state", "job.json", "--", "echo", "ran")
+	for _, want := range []string{"the clock was set back from ", "ran"} {
+		if got := line(); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
