@@ -8,3 +8,5 @@ require (
 	golang.org/x/exp v0.0.0-20261121134650-e1094eeca1b5
 	golang.org/x/sys v0.50.0
 )
+
+require github.com/gofrs/flock v0.13.2

@@ -56,7 +56,7 @@ func (s *State) lastLook() time.Time {
 // setBack deals with a clock that should have shown some time, and is behind it.
 func (d *decision) setBack(from time.Time, back time.Duration) {
 	s := &d.step.State
-	for _, t := range [...]*time.Time{&s.Retry.FailedAt, &s.HeldUntil, &s.IdleSince} {
+	for _, t := range [...]*time.Time{&s.Retry.FailedAt, &s.HeldUntil, &s.IdleSince, &s.Resumed} {
 		if !t.IsZero() {
 			*t = t.Add(-back)
 		}

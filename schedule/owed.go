@@ -57,14 +57,18 @@ func (d *decision) drop(n int, last time.Time) {
 	d.step.State.Slot, d.lastDropped = last, last
 }
 
-// dropThrough applies the catch-up mode and the limit on lateness. Of the slots
+// dropThrough applies the catch-up mode, the limit on lateness and a pause. Of the slots
 // after settled, those up to the time that it returns are dropped.
 func (d *decision) dropThrough(owed seek.Searcher, settled, last time.Time) time.Time {
 	through := settled
 	if d.plan.MaxLateness > 0 {
 		through = span.Later(through, d.now.Add(-d.plan.MaxLateness).Add(-1))
 	}
-	if d.plan.CatchUp == CatchUpAll || !last.After(through) {
+	if d.plan.CatchUp == CatchUpAll {
+		return through
+	}
+	through = span.Later(through, d.step.State.Resumed)
+	if !last.After(through) {
 		return through
 	}
 	if d.plan.CatchUp == CatchUpNone {

@@ -63,6 +63,11 @@ type State struct {
 	// run before it was set back, and the time up to which nothing was owed.
 	LastRun time.Time `json:"last_run,omitzero"`
 	Reached time.Time `json:"reached,omitzero"`
+
+	// Paused is set from [Runner.Pause] until [Runner.Resume]. Only a Runner heeds it.
+	Paused bool `json:"paused,omitzero"`
+	// Resumed is when the last pause ended, until a step has dropped the slots that passed before.
+	Resumed time.Time `json:"resumed,omitzero"`
 }
 
 // A phase is how far Slot has got. It is stored as Running, Pending and Retry.

@@ -202,6 +202,9 @@ func (d *decision) takeUp() error {
 	if d.dropped > 0 {
 		d.reportMissed(d.dropped, d.lastDropped)
 	}
+	if !due || !s.Searching {
+		s.Resumed = time.Time{}
+	}
 	if d.retryBeforeSlot() {
 		return nil
 	}

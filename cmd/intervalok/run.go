@@ -12,8 +12,8 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
-	"github.com/intervalok/intervalok/cmd/intervalok/internal/statefile"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/statefile"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
@@ -24,7 +24,7 @@ type runner struct {
 	*job
 	runLog
 	supervisor *child.Supervisor
-	file       *statefile.File // nil without --state
+	file       *statefile.File[schedule.State] // nil without --state
 
 	undelivered error          // why buffered output was lost
 	state       schedule.State // as last saved
@@ -47,14 +47,17 @@ func run(out *console, args []string) error {
 	}
 	r := &runner{job: j, runLog: runLog{console: out, job: j}}
 	if j.stateFile != "" {
-		r.file, err = statefile.Open(j.stateFile)
+		var unlock func() error
+		if r.file, err = statefile.At[schedule.State](j.stateFile); err == nil {
+			unlock, err = r.file.Lock()
+		}
 		if errors.Is(err, statefile.ErrNotRegular) {
 			return err
 		}
 		if err != nil {
 			return &exitError{code: 1, err: err}
 		}
-		defer r.file.Close()
+		defer unlock() //nolint:errcheck // The lock ends with the process anyway.
 		if r.state, err = r.file.Load(); err != nil {
 			return err
 		}

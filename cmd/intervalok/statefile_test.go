@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/intervalok/intervalok/schedule"
 )
 
 func TestTheStateFileIsLocked(t *testing.T) {
@@ -136,5 +139,29 @@ func TestADamagedStateFileIsLeftAlone(t *testing.T) {
 func TestAnUnwritableStateFileStopsTheRun(t *testing.T) {
 	if out, errs, code := finish(t, program(t, t.TempDir(), "run", "--state", "nowhere/job.json", "--", "echo", "ran")); code != 1 || out != "" || !strings.Contains(errs, "nowhere/job.json") {
 		t.Errorf("exit %d\n%s%s", code, out, errs)
+	}
+}
+
+func TestADirAndTheCommandShareAFileButNotAtOnce(t *testing.T) {
+	path := t.TempDir()
+	first, line := launch(t, path, "run", "--state", "job.json", "--", "sh", "-c", "echo running; exec sleep 60")
+	line()
+	dir := must(schedule.OpenDir(path))
+	defer dir.Close()
+	if _, err := dir.Load(t.Context(), "job"); !strings.Contains(fmt.Sprint(err), "locked") {
+		t.Errorf("while the command runs: %v", err)
+	}
+	crash(first)
+	if s, err := dir.Load(t.Context(), "job"); !s.Running || err != nil {
+		t.Errorf("after it was killed: %+v, %v", s, err)
+	}
+	if _, errs, code := finish(t, program(t, path, "run", "--state", "job.json", "--", "true")); code != 1 || !strings.Contains(errs, "locked") {
+		t.Errorf("while the Dir is open: exit %d\n%s", code, errs)
+	}
+}
+
+func TestAFolderIsNoStateFile(t *testing.T) {
+	if _, errs, code := finish(t, program(t, "", "run", "--state", t.TempDir(), "--", "true")); code != 2 || !strings.Contains(errs, "must be a regular file") {
+		t.Errorf("exit %d\n%s", code, errs)
 	}
 }

@@ -1,4 +1,5 @@
-// Package statefile keeps a plan's state in a file that one process alone may write.
+// Package statefile keeps a plan's state in a file that one process alone may write, for
+// schedule.Dir and for the command.
 //
 // A save writes a new file and renames it into place, so a crash leaves the old state
 // or the new one, and never a mixture. The lock therefore can't be on the file itself.
@@ -7,6 +8,7 @@ package statefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,48 +16,33 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
-
-	"github.com/intervalok/intervalok/schedule"
 )
 
 // ErrNotRegular is the error for a path that names a folder, a device or the like.
 var ErrNotRegular = errors.New("must be a regular file")
 
-var errInUse = errors.New("it is locked, and in use by another intervalok process: stop that one, or give each its own file")
-
-// A File is an open, locked state file.
-type File struct {
+// A File is where one state is kept. S must be schedule.State, which this package can't import.
+type File[S comparable] struct {
 	name string // as the user gave it
 	path string // with symbolic links followed
-	lock *os.File
 }
 
-// Open takes the lock. The file itself need not exist.
-func Open(name string) (*File, error) {
+// At returns the file with some name, which need not exist.
+func At[S comparable](name string) (*File[S], error) {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("state file %s: %w", name, ErrNotRegular)
 	}
-	f := &File{name: name}
+	f := &File[S]{name: name}
 	var err error
 	if f.path, err = followLinks(name); err != nil {
-		return nil, f.fault(err)
-	}
-	if f.lock, err = os.OpenFile(f.beside(".lock"), os.O_RDWR|os.O_CREATE, 0o666); err != nil {
-		return nil, f.fault(err)
-	}
-	if err := lock(f.lock); err != nil {
-		f.Close()
 		return nil, f.fault(err)
 	}
 	return f, nil
 }
 
-// Close gives up the lock.
-func (f *File) Close() { f.lock.Close() }
-
 // fault names the file. It also explains the errors of a file that has been mounted
 // on its own into a container, where it can't be replaced or given a neighbour.
-func (f *File) fault(err error) error {
+func (f *File[S]) fault(err error) error {
 	hint := ""
 	switch {
 	case errors.Is(err, syscall.EBUSY), errors.Is(err, syscall.EXDEV):
@@ -82,14 +69,14 @@ func followLinks(path string) (string, error) {
 	return followLinks(target)
 }
 
-func (f *File) beside(suffix string) string {
+func (f *File[S]) beside(suffix string) string {
 	dir, base := filepath.Split(f.path)
 	return dir + "." + base + suffix
 }
 
 // Load returns the zero State if the file is missing or empty. It is strict, since
 // whatever it accepts will be overwritten, and the path may be a mistake.
-func (f *File) Load() (s schedule.State, err error) {
+func (f *File[S]) Load() (s S, err error) {
 	data, err := os.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
 		return s, nil
@@ -97,36 +84,60 @@ func (f *File) Load() (s schedule.State, err error) {
 	if err != nil {
 		return s, fmt.Errorf("state file: %w", err)
 	}
-	// A backoff.State decodes itself, and lets unknown keys pass.
-	var keys struct {
-		schedule.State
-		Retry struct {
-			Attempt  json.RawMessage `json:"attempt"`
-			Interval json.RawMessage `json:"interval"`
-			FailedAt json.RawMessage `json:"failed_at"`
-		} `json:"retry"`
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	err = json.Unmarshal(data, &s)
-	if err == nil {
-		err = decoder.Decode(&keys)
-	}
-	if err == nil && s.Slot.IsZero() {
-		err = errors.New("it has no slot")
-	}
-	if err != nil {
+	if s, err = decode[S](data); err != nil {
 		return s, fmt.Errorf("state file %s is damaged (%w): repair it, or remove it to start afresh", f.name, err)
 	}
 	return s, nil
 }
 
+func decode[S comparable](data []byte) (s S, _ error) {
+	var zero S
+	var keys struct {
+		Slot, Running, Pending, Retry json.RawMessage
+	}
+	if err := cmp.Or(json.Unmarshal(data, &keys), decodeStrictly(data, &s)); err != nil {
+		return zero, err
+	}
+	if s == zero || keys.Slot == nil && (keys.Running != nil || keys.Pending != nil || keys.Retry != nil) {
+		return zero, errors.New("it has no slot")
+	}
+	if keys.Retry == nil {
+		return s, nil
+	}
+	// A backoff.State decodes itself, and lets unknown keys pass.
+	return s, decodeStrictly(keys.Retry, new(struct {
+		Attempt, Interval json.RawMessage
+		FailedAt          json.RawMessage `json:"failed_at"`
+	}))
+}
+
+func decodeStrictly[T any](data []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+// Delete removes the file, and anything that a crash has left of a save.
+func (f *File[S]) Delete() error {
+	_ = os.Remove(f.beside(".tmp")) // which is seldom there
+	switch err := os.Remove(f.path); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return f.fault(err)
+	}
+	return syncFolder(f.path)
+}
+
 // Save replaces the file in one step, and returns when that is on disk. The temporary
 // file has one name, so crashes leave at most one behind.
-func (f *File) Save(s schedule.State) error {
+func (f *File[S]) Save(s S) error {
 	data, err := json.Marshal(s)
 	if err != nil {
 		return err
+	}
+	if string(data) == "{}" {
+		data = nil // the zero State, which Load takes only from an empty file
 	}
 	_ = os.Remove(f.beside(".tmp")) // if it stays, the next line says why
 	temp, err := os.OpenFile(f.beside(".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -140,6 +151,9 @@ func (f *File) Save(s schedule.State) error {
 	err = errors.Join(err, temp.Sync(), temp.Close())
 	if err == nil {
 		err = replace(temp.Name(), f.path)
+	}
+	if err == nil {
+		err = syncFolder(f.path)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name()) // or else the next save does

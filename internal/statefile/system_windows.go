@@ -8,15 +8,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// lock takes a lock that ends with the process.
-func lock(file *os.File) error {
-	const flags = windows.LOCKFILE_EXCLUSIVE_LOCK | windows.LOCKFILE_FAIL_IMMEDIATELY
-	err := windows.LockFileEx(windows.Handle(file.Fd()), flags, 0, 1, 0, new(windows.Overlapped))
-	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return errInUse
-	}
-	return err
-}
+// syncFolder does nothing, as Windows has no way to.
+func syncFolder(string) error { return nil }
 
 // replace renames a file. Windows refuses while anyone has the old one open, as a
 // health check or a virus scanner briefly does, so it keeps trying for a while.
