@@ -156,12 +156,12 @@ func (x *executor) call(job jobFunc) error {
 }
 
 // finish records an attempt's result, unless the end of its context may be to blame for a failure.
-func (x *executor) finish(result error) error {
+func (x *executor) finish(result error, now time.Time) error {
 	x.correctBackoffs()
 	if result == nil || x.jobCtx.Err() == nil || retry.IsPermanent(result) {
-		return x.commit(x.record(result, x.clock.Now()))
+		return x.commit(x.record(result, now))
 	}
-	state, event := x.plan.Record(x.step.State, result, x.clock.Now())
+	state, event := x.plan.Record(x.step.State, result, now)
 	if event.Kind == GaveUp || errors.Is(result, x.jobCtx.Err()) || errors.Is(result, context.Cause(x.jobCtx)) {
 		return x.cutShort(result)
 	}

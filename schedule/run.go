@@ -107,7 +107,8 @@ func (x *executor) attempt(job jobFunc) error {
 	if !x.mayStart() {
 		return x.takeBack()
 	}
-	return x.finish(x.call(job))
+	result := x.call(job)
+	return x.finish(result, x.clock.Now())
 }
 
 // wait sleeps until it is time for the next step.

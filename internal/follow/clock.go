@@ -37,12 +37,12 @@ func (m *Marks) Leave(left Marks, from, to time.Time) {
 }
 
 // Pass removes the marks that the clock has come to, and returns the latest, or else the zero
-// time. If it has jumped from the time that was expected, then a small step short is near enough.
+// time. If it has jumped by days from the time that was expected, a small step short is near enough.
 func (m *Marks) Pass(expected, now time.Time) (settled time.Time) {
 	if *m == (Marks{}) {
 		return settled
 	}
-	if now.Sub(expected) > LongStep {
+	if now.Sub(expected) > span.Day {
 		now = now.Add(LongStep)
 	}
 	for _, mark := range []*time.Time{&m.LastRun, &m.Reached} {
