@@ -1,5 +1,5 @@
 // Bench times intervalok beside its peers, and prints the tables of
-// docs/performance.md. It takes about two minutes; name sections, such as
+// docs/performance.md. It takes about ten minutes; name sections, such as
 // "rules", to run only those.
 package main
 
@@ -11,11 +11,15 @@ import (
 )
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == "trial" {
+		runTrial(os.Args[2:])
+		return
+	}
 	fmt.Printf("%s, %s/%s, %d cores\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"cron", cronTables}, {"joined", joinedTable}, {"rules", ruleTables}, {"calendars", calendarTable}, {"working", workingTable}, {"costly", costlyTable}, {"retries", retryTable}, {"memory", scaleTable}, {"weight", weightTable}} {
+	}{{"cron", cronTables}, {"joined", joinedTable}, {"rules", ruleTables}, {"calendars", calendarTable}, {"working", workingTable}, {"costly", costlyTable}, {"retries", retryTable}, {"runner", runnerTable}, {"memory", scaleTable}, {"weight", weightTable}} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], section.name) {
 			fmt.Printf("\n## %s\n\n", section.name)
 			section.run()
@@ -55,8 +59,12 @@ func digits(x float64) string {
 }
 
 func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+func check(err error) {
 	if err != nil {
 		panic(err)
 	}
-	return v
 }

@@ -37,12 +37,11 @@ type dispatcher struct {
 	*Runner
 	ctx, jobCtx, storeCtx context.Context
 
-	attempts, chores queue
-	timer            *time.Timer
-	timerAt          moment // never, if it isn't set
-	goroutines       int
-	summoned         bool // one of them is on its way, and has no entry yet
-	spare            []*worker
+	timer      *time.Timer
+	timerAt    moment // never, if it isn't set
+	goroutines int
+	summoned   bool // one of them is on its way, and has no entry yet
+	spare      []*worker
 
 	permits        int       // that are free, if there is a limit
 	lenders        int       // the workers that wait to get their permits back, and so come first
@@ -99,7 +98,9 @@ func (d *dispatcher) start() bool {
 			e.ask(takeOver, now)
 		}
 		e.changed, e.unplanned, e.setBack, e.storeFailures = true, true, 0, 0
-		d.chores.put(e, momentOf(now))
+		if !d.chores.holds(e) || e.batch.at != longAgo {
+			d.chores.put(e, longAgo)
+		}
 	}
 	d.unplanned, d.plannedBy = len(d.jobs), momentOf(now.Add(patience))
 	d.dispatch(now)
@@ -113,19 +114,18 @@ func (d *dispatcher) stop() {
 	d.stopBy = time.Now().Add(span.Add(d.Drain, storeGrace))
 	d.permitFree.Broadcast()
 	now := d.look()
-	for i := range d.chores.items { // a store that has failed gets another chance at once
-		d.chores.items[i].at = min(d.chores.items[i].at, momentOf(now))
+	for _, e := range d.jobs {
+		if d.chores.holds(e) { // a store that has failed gets another chance at once
+			d.addChore(e, now)
+		}
 	}
 	d.dispatch(now)
-	for d.goroutines > 0 || len(d.chores.items) > 0 {
+	for d.goroutines > 0 || len(d.chores.heap) > 0 {
 		d.mu.Unlock()
 		<-d.idle
 		d.mu.Lock()
 	}
 	d.timer.Stop()
-	for _, item := range d.attempts.items {
-		item.entry.queue = nil
-	}
 	d.dispatcher = nil
 }
 
@@ -142,8 +142,8 @@ func (d *dispatcher) look() time.Time {
 	if back := passed - span.Between(d.looked, now); back > sleep.Slack && !d.ticked.IsZero() {
 		d.setBack, d.beforeStep, d.timerAt, d.plannedBy = d.setBack+back, passed, never, 0
 		for _, e := range d.jobs {
-			if e.queue != nil {
-				d.chores.put(e, momentOf(now))
+			if e.batch != nil {
+				d.addChore(e, now)
 			}
 		}
 	}
@@ -151,28 +151,19 @@ func (d *dispatcher) look() time.Time {
 	return now
 }
 
-// seeTo gets an entry a turn soon, unless it is waiting to try the store again.
-func (d *dispatcher) seeTo(e *entry) {
-	if !e.claimed && e.queue != &d.chores {
-		now := d.look()
-		d.chores.put(e, momentOf(now))
-		d.dispatch(now)
-	}
-}
-
-// first returns the queue whose entry is to be taken next, and when.
-func (d *dispatcher) first() (*queue, moment) {
-	at := d.attempts.first()
+// first returns the entry that is to be taken next, and when.
+func (d *dispatcher) first() (*entry, moment) {
+	e, at := d.attempts.first()
 	switch {
 	case d.stopping(), d.Workers > 0 && d.permits <= d.lenders:
 		at = never
 	case d.Workers > 0 && d.unplanned > 0:
 		at = max(at, d.plannedBy)
 	}
-	if d.chores.first() <= at {
-		return &d.chores, d.chores.first()
+	if chore, choreAt := d.chores.first(); choreAt <= at {
+		return chore, choreAt
 	}
-	return &d.attempts, at
+	return e, at
 }
 
 // dispatch makes sure that a goroutine will come for the first entry in time.
@@ -209,9 +200,8 @@ func (d *dispatcher) timerFired() {
 
 // work takes turns for as long as any are due. It needs the lock, and releases it.
 func (d *dispatcher) work(w *worker) {
-	for {
-		now := d.look()
-		q, at := d.first()
+	for now := d.look(); ; {
+		e, at := d.first()
 		if at > momentOf(now) {
 			d.dispatch(now)
 			break
@@ -219,12 +209,15 @@ func (d *dispatcher) work(w *worker) {
 		if w == nil {
 			w = d.hire()
 		}
-		w.claim(q.items[0].entry, now)
-		if q == &d.attempts {
+		forAttempt := d.attempts.holds(e)
+		w.claim(e, now)
+		if forAttempt {
 			w.takePermit()
 		}
 		d.dispatch(now)
+		d.mu.Unlock()
 		w.serve()
+		now = d.looked // which has just been read
 	}
 	const mostSpare = 8
 	if w != nil && len(d.spare) < mostSpare {

@@ -19,13 +19,13 @@ type entry struct {
 	err, storeErr error     // the last attempt's, and that of a store that is still failing
 	storeFailures int32     // in a row
 
-	queue *queue // the one that it waits in, if any
-	index int32  // there
+	place
 
 	setBack time.Duration // how much of the dispatcher's the state knows of
 	life    uint32        // the number of times that it has been removed
 
-	claimed    bool // a worker has it for a turn
+	holder *worker // the one that has claimed it, if any
+
 	attempting bool // its job is running
 	changed    bool // there is something for a turn to do, besides a slot
 	unplanned  bool // it hasn't had a turn since Run began

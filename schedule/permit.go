@@ -11,8 +11,9 @@ func (d *dispatcher) mayGoFirst(due moment, now time.Time) bool {
 	if d.stopping() {
 		return false
 	}
+	_, first := d.attempts.first()
 	allPlanned := d.unplanned == 0 || momentOf(now) >= d.plannedBy
-	return d.Workers == 0 || d.permits > d.lenders && allPlanned && due <= d.attempts.first()
+	return d.Workers == 0 || d.permits > d.lenders && allPlanned && due <= first
 }
 
 func (w *worker) takePermit() {

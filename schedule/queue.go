@@ -1,82 +1,103 @@
 package schedule
 
 import (
+	"container/heap"
 	"math"
+	"slices"
 	"time"
 )
 
 // A moment is a time in Unix nanoseconds, cut off at the years 1678 and 2262.
 type moment int64
 
-const never moment = math.MaxInt64
+const longAgo, never moment = math.MinInt64, math.MaxInt64
 
 func momentOf(t time.Time) moment {
 	const farthest = math.MaxInt64/1_000_000_000 - 1
 	return moment(min(max(t.Unix(), -farthest), farthest)*1e9 + int64(t.Nanosecond()))
 }
 
-// A queue is a heap of entries, the earliest first. The times are in the heap itself, so that
-// ordering it reads no entry. Each item has four children, which halves the entries that a move writes to.
-type queue struct{ items []queued }
+// A queue holds entries in the order of their times, and then of their coming. Many jobs share a
+// time, so it is a heap of times, each with a ring of entries. That makes most moves take constant
+// time. It also keeps the jobs in the order in which they lie in memory, which is half of the speed.
+type queue struct {
+	heap   batchHeap
+	byTime map[moment]*batch
+}
 
-type queued struct {
+// A batch is the entries that wait in one queue for one time.
+type batch struct {
 	at    moment
-	entry *entry
+	first *entry
+	queue *queue
+	index int // in the heap
 }
 
-const children = 4
+// A place is where an entry waits.
+type place struct {
+	batch          *batch // nil if it doesn't
+	earlier, later *entry
+}
 
-// first returns the time of the earliest entry.
-func (q *queue) first() moment {
-	if len(q.items) == 0 {
-		return never
+// first returns the earliest entry and its time, or else nil and never.
+func (q *queue) first() (*entry, moment) {
+	if len(q.heap) == 0 {
+		return nil, never
 	}
-	return q.items[0].at
+	return q.heap[0].first, q.heap[0].at
 }
+
+func (q *queue) holds(e *entry) bool { return e.batch != nil && e.batch.queue == q }
 
 // put moves an entry here, from any queue that it is in.
 func (q *queue) put(e *entry, at moment) {
 	e.leaveQueue()
-	e.queue, q.items = q, append(q.items, queued{})
-	q.settle(len(q.items)-1, queued{at, e})
+	if b := q.byTime[at]; b != nil {
+		e.place = place{b, b.first.earlier, b.first}
+		e.earlier.later, e.later.earlier = e, e
+		return
+	}
+	if q.byTime == nil {
+		q.byTime = map[moment]*batch{}
+	}
+	e.place = place{&batch{at: at, first: e, queue: q}, e, e}
+	q.byTime[at] = e.batch
+	heap.Push(&q.heap, e.batch)
 }
 
 func (e *entry) leaveQueue() {
-	q := e.queue
-	if q == nil {
-		return
+	switch b := e.batch; {
+	case b == nil:
+	case e.later == e:
+		heap.Remove(&b.queue.heap, b.index)
+		delete(b.queue.byTime, b.at)
+	default:
+		e.earlier.later, e.later.earlier = e.later, e.earlier
+		if b.first == e {
+			b.first = e.later
+		}
 	}
-	n := len(q.items) - 1
-	last := q.items[n]
-	q.items[n], q.items, e.queue = queued{}, q.items[:n], nil
-	if last.entry != e {
-		q.settle(int(e.index), last)
-	}
+	e.place = place{}
 }
 
-// settle moves a hole up or down until an item fits in it.
-func (q *queue) settle(hole int, item queued) {
-	for hole > 0 && item.at < q.items[(hole-1)/children].at {
-		hole = q.fill(hole, (hole-1)/children)
-	}
-	for first := children*hole + 1; first < len(q.items); first = children*hole + 1 {
-		least := first
-		for i := first + 1; i < min(first+children, len(q.items)); i++ {
-			if q.items[i].at < q.items[least].at {
-				least = i
-			}
-		}
-		if q.items[least].at >= item.at {
-			break
-		}
-		hole = q.fill(hole, least)
-	}
-	q.items[hole], item.entry.index = item, int32(hole)
+// A batchHeap implements heap.Interface.
+type batchHeap []*batch
+
+func (h batchHeap) Len() int           { return len(h) }
+func (h batchHeap) Less(i, j int) bool { return h[i].at < h[j].at }
+
+func (h batchHeap) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].index, h[j].index = i, j
 }
 
-// fill moves an item into a hole, and returns the hole that it leaves.
-func (q *queue) fill(hole, from int) int {
-	q.items[hole] = q.items[from]
-	q.items[hole].entry.index = int32(hole)
-	return from
+func (h *batchHeap) Push(item any) {
+	b := item.(*batch)
+	b.index, *h = len(*h), append(*h, b)
+}
+
+func (h *batchHeap) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = slices.Delete(*h, len(*h)-1, len(*h))
+	return last
 }

@@ -46,10 +46,11 @@ type Runner struct {
 	// logger, with the job's name.
 	Notify func(name string, e Event)
 
-	mu         sync.Mutex
-	jobs       map[string]*entry
-	dispatcher *dispatcher // nil unless Run is going on
-	clock      sleep.Clock // nil for the system's
+	mu               sync.Mutex
+	jobs             map[string]*entry
+	attempts, chores queue       // see dispatcher.go
+	dispatcher       *dispatcher // nil unless Run is going on
+	clock            sleep.Clock // nil for the system's
 }
 
 // Set adds a job, or replaces its plan and its function. The job keeps its state, so that is an
@@ -66,7 +67,7 @@ func (r *Runner) Set(name string, p Plan, job func(ctx context.Context, slot tim
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	e := r.jobs[name]
+	e := r.find(name)
 	if e == nil {
 		if r.jobs == nil {
 			r.jobs = map[string]*entry{}
@@ -125,7 +126,7 @@ func (r *Runner) setPaused(name string, kind requestKind) error {
 func (r *Runner) change(name string, edit func(*entry) error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	e := r.jobs[name]
+	e := r.find(name)
 	if e == nil || e.job == nil {
 		return fmt.Errorf("schedule: job %q: %w", name, ErrNoJob)
 	}
@@ -140,12 +141,23 @@ func (r *Runner) change(name string, edit func(*entry) error) error {
 func (r *Runner) changed(e *entry) {
 	e.changed = true
 	switch {
-	case e.job == nil && r.Store == nil && !e.unplanned && !e.claimed && !e.attempting && len(e.requests) == 0:
+	case e.job == nil && r.Store == nil && !e.unplanned && e.holder == nil && !e.attempting && len(e.requests) == 0:
 		e.leaveQueue()
 		delete(r.jobs, e.name)
-	case r.dispatcher != nil:
-		r.dispatcher.seeTo(e)
+	case e.holder != nil || r.chores.holds(e): // perhaps it is waiting to try the store again
+	case r.dispatcher == nil:
+		r.chores.put(e, longAgo)
+	default:
+		now := r.dispatcher.look()
+		r.addChore(e, now)
+		r.dispatcher.dispatch(now)
 	}
+}
+
+// addChore queues an entry for a turn at once. Those of one millisecond share a batch.
+func (r *Runner) addChore(e *entry, now time.Time) {
+	at := momentOf(now)
+	r.chores.put(e, at-(at%1e6+1e6)%1e6)
 }
 
 func (r *Runner) now() time.Time {
@@ -158,7 +170,7 @@ func (r *Runner) now() time.Time {
 // Status returns how a job is doing, and whether there is one of that name.
 func (r *Runner) Status(name string) (Status, bool) {
 	r.mu.Lock()
-	e := r.jobs[name]
+	e := r.find(name)
 	if e == nil || e.job == nil {
 		r.mu.Unlock()
 		return Status{}, false

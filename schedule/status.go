@@ -32,8 +32,8 @@ func (e *entry) snapshot() snapshot {
 		s.Err = e.err
 	}
 	s.State.Paused = e.paused()
-	s.running = e.attempting || e.claimed && s.State.Running
-	s.stale = e.changed || e.claimed || e.storeErr != nil || e.due.IsZero() && !e.ended
+	s.running = e.attempting || e.holder != nil && s.State.Running
+	s.stale = e.changed || e.holder != nil || e.storeErr != nil || e.due.IsZero() && !e.ended
 	s.triggered = slices.ContainsFunc(e.requests, func(r request) bool { return r.kind == trigger })
 	return s
 }

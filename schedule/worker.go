@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/intervalok/intervalok/backoff"
@@ -17,6 +18,9 @@ type worker struct {
 	d *dispatcher
 
 	entry    *entry
+	mode     atomic.Int32 // see undisturbed.go
+	job      jobFunc
+	ticked   time.Time     // the same as at, by the monotonic clock
 	life     uint32        // the entry's, at the claim
 	at       time.Time     // of the last look at the clock
 	requests []request     // those that are still to be applied
@@ -55,15 +59,20 @@ func (w *worker) claim(e *entry, now time.Time) {
 	w.entry, w.life, w.step.State, w.savedNext = e, e.life, e.state.unpack(), e.state.next
 	w.requests, w.err = append(w.requests[:0], e.requests...), e.err
 	w.removed, w.attempting, w.loaded, w.dirty, w.undeleted = e.job == nil, e.attempting, e.loaded, e.unsaved, e.undeleted
-	w.step.Run, w.permitted, w.due, w.ended, w.storeErr = false, false, time.Time{}, false, nil
-	e.requests, e.claimed, e.changed = nil, true, false
+	e.requests, e.holder, e.changed = nil, w, false
+	w.mode.Store(inTurn)
+	w.startTurn()
 	w.observe(now)
+}
+
+func (w *worker) startTurn() {
+	w.step.Run, w.permitted, w.due, w.ended, w.storeErr = false, false, time.Time{}, false, nil
 }
 
 // observe takes the time, the latest plan, and any step of the clock that the state doesn't know of.
 func (w *worker) observe(now time.Time) {
 	e := w.entry
-	w.at, w.plan, w.stepped, w.slept = now, e.plan, 0, 0
+	w.at, w.ticked, w.plan, w.job, w.stepped, w.slept = now, w.d.ticked, e.plan, e.job, 0, 0
 	if !w.attempting { // or else that is left to the outcome
 		w.stepped, e.setBack = w.d.setBack-e.setBack, w.d.setBack
 	}
@@ -72,20 +81,21 @@ func (w *worker) observe(now time.Time) {
 	}
 }
 
-// serve takes the turn that has been claimed, and makes any attempts that follow.
+// serve takes the turn that has been claimed, and makes any attempts that follow. It is
+// called without the lock, and returns with it.
 func (w *worker) serve() {
-	for again := true; again; {
-		w.d.mu.Unlock()
+	for {
 		w.turn()
-		w.d.mu.Lock()
-		job := w.release()
-		if job == nil {
+		if !w.keepEntry() {
+			w.d.mu.Lock()
+			if !w.release() {
+				return
+			}
+			w.d.mu.Unlock()
+		}
+		if !w.deliver(w.callSafely()) {
 			return
 		}
-		w.d.mu.Unlock()
-		result := w.callSafely(job)
-		w.d.mu.Lock()
-		again = w.deliver(result)
 	}
 }
 
@@ -99,13 +109,9 @@ func (w *worker) publish() {
 	}
 }
 
-// release ends a turn, and returns the job if an attempt is to start.
-func (w *worker) release() (job jobFunc) {
-	d, e := w.d, w.entry
-	if w.step.Run && (!w.keepPermit() || e.life != w.life || e.paused()) {
-		w.step.State, w.step.Run, w.dirty, e.changed = *w.unstarted, false, true, true
-	}
-	now := d.look()
+// letGo leaves the entry as the turn has made it.
+func (w *worker) letGo() {
+	e := w.entry
 	w.publish()
 	if e.life == w.life {
 		e.unsaved, e.due, e.ended = w.dirty, w.due, w.ended
@@ -113,9 +119,19 @@ func (w *worker) release() (job jobFunc) {
 			e.requests = append(slices.Clone(w.requests), e.requests...)
 		}
 	}
-	e.claimed, e.storeErr = false, w.storeErr
+	e.holder, e.storeErr, e.attempting = nil, w.storeErr, e.attempting || w.step.Run
+}
+
+// release ends a turn and queues the entry. It reports whether an attempt is to start.
+func (w *worker) release() bool {
+	d, e := w.d, w.entry
+	if w.step.Run && (!w.keepPermit() || e.life != w.life || e.paused()) {
+		w.step.State, w.step.Run, w.dirty, e.changed = *w.unstarted, false, true, true
+	}
+	now := d.look()
+	w.letGo()
 	if w.step.Run {
-		job, w.plan, e.attempting = e.job, e.plan, true
+		w.job, w.plan = e.job, e.plan
 	} else {
 		w.returnPermit()
 	}
@@ -126,7 +142,7 @@ func (w *worker) release() (job jobFunc) {
 			d.chores.put(e, momentOf(w.retryAt))
 		}
 	case e.changed || e.setBack != d.setBack && !e.attempting:
-		d.chores.put(e, momentOf(now))
+		d.addChore(e, now)
 	case e.job == nil && !e.attempting:
 		delete(d.jobs, e.name)
 	case !w.due.IsZero():
@@ -136,10 +152,10 @@ func (w *worker) release() (job jobFunc) {
 		e.storeFailures = 0
 	}
 	w.planned()
-	if job != nil {
+	if w.step.Run {
 		d.dispatch(now)
 	}
-	return job
+	return w.step.Run
 }
 
 // planned notes that one more job has got as far as its first step.
@@ -151,7 +167,7 @@ func (w *worker) planned() {
 }
 
 // callSafely makes a failure of a panic. After runtime.Goexit, a new goroutine takes over.
-func (w *worker) callSafely(job jobFunc) (result error) {
+func (w *worker) callSafely() (result error) {
 	returned := false
 	defer func() {
 		if returned {
@@ -163,21 +179,25 @@ func (w *worker) callSafely(job jobFunc) (result error) {
 		}
 		go w.takeOverFrom(fmt.Errorf("schedule: the job called runtime.Goexit\n%s", debug.Stack()))
 	}()
-	result = w.call(job)
+	result = w.call(w.job)
 	returned = true
 	return result
 }
 
 func (w *worker) takeOverFrom(result error) {
-	w.d.mu.Lock()
 	if w.deliver(result) {
 		w.serve()
 	}
 	w.d.work(w)
 }
 
-// deliver gives an attempt's result to the entry's next turn, and reports whether the worker has claimed that.
+// deliver gives an attempt's result to the entry's next turn, and reports whether the worker has
+// claimed that. It is called without the lock, and returns with it if it reports false.
 func (w *worker) deliver(result error) bool {
+	if w.keptEntry(result) {
+		return true
+	}
+	w.d.mu.Lock()
 	e, now := w.entry, w.d.look()
 	r := request{kind: outcome, result: result}
 	if e.life != w.life {
@@ -185,13 +205,14 @@ func (w *worker) deliver(result error) bool {
 	}
 	e.attempting = false
 	w.returnPermit()
-	if e.claimed {
+	if e.holder != nil {
 		e.requests, e.changed = append(e.requests, r), true
 		return false
 	}
 	w.claim(e, now)
 	w.requests = append(w.requests, r)
 	w.d.dispatch(now)
+	w.d.mu.Unlock()
 	return true
 }
 
