@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -9,6 +10,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/intervalok/intervalok/spec"
 )
@@ -49,13 +53,22 @@ func simulate(t *testing.T) *simulation {
 	return sim
 }
 
+func (sim *simulation) signUp(customer string, form spec.Spec) error {
+	return sim.create(sim.t.Context(), customer, form, sim.clock)
+}
+
+func (sim *simulation) jobID() (id int64) {
+	check(sim.t, sim.db.QueryRow(`SELECT job_id FROM plans WHERE customer = 'acme'`).Scan(&id))
+	return id
+}
+
 // until follows acme's plan up to a time in 2027.
 func (sim *simulation) until(text string) {
 	sim.t.Helper()
 	end, err := time.Parse("2006 Jan 2 15h", "2027 "+text)
 	check(sim.t, err)
 	for sim.clock.Before(end) {
-		wait, err := sim.advance(sim.t.Context(), "acme")
+		wait, err := sim.advance(sim.t.Context(), "acme", sim.jobID())
 		check(sim.t, err)
 		sim.clock = sim.clock.Add(min(wait, end.Sub(sim.clock)))
 	}
@@ -80,7 +93,7 @@ func failing(prefix string) func(string) error {
 func TestFourMonthsOfBilling(t *testing.T) {
 	sim, ctx := simulate(t), t.Context()
 	closed := []spec.Window{{Days: "0 0 * * SAT,SUN"}, {Dates: []string{"2027-01-01"}}}
-	check(t, sim.create(ctx, "acme", spec.Spec{At: []string{"0 9 1 * *"}, Zone: "America/New_York", Except: closed, Roll: "forward", Nth: 3}))
+	check(t, sim.signUp("acme", spec.Spec{At: []string{"0 9 1 * *"}, Zone: "America/New_York", Except: closed, Roll: "forward", Nth: 3}))
 	if _, slots, err := sim.status(ctx, "acme"); err != nil || len(slots) != 5 || slots[4].Format("Jan 2 15:04") != "May 5 13:00" {
 		t.Errorf("the next five slots are %v: %v", slots, err)
 	}
@@ -101,8 +114,8 @@ func TestFourMonthsOfBilling(t *testing.T) {
 
 func TestABadSpecIsRefusedWithItsFields(t *testing.T) {
 	sim, bad := simulate(t), spec.Spec{At: []string{"0 25 * * *"}, Zone: "Mars"}
-	check(t, sim.create(t.Context(), "acme", at("0 9 1 1 *")))
-	for _, err := range []error{sim.create(t.Context(), "other", bad), sim.edit(t.Context(), "acme", bad)} {
+	check(t, sim.signUp("acme", at("0 9 1 1 *")))
+	for _, err := range []error{sim.signUp("other", bad), sim.edit(t.Context(), "acme", bad)} {
 		if faults, _ := errors.AsType[spec.ErrorList](err); len(faults) != 2 || faults[0].Path != "zone" || faults[1].Path != "at[0]" {
 			t.Errorf("got %v", err)
 		}
@@ -114,7 +127,7 @@ func TestABadSpecIsRefusedWithItsFields(t *testing.T) {
 func TestResumingErasesNoRetry(t *testing.T) {
 	for _, paused := range []bool{false, true} {
 		sim, ctx := simulate(t), t.Context()
-		check(t, sim.create(ctx, "acme", at("0 9 1 * *")))
+		check(t, sim.signUp("acme", at("0 9 1 * *")))
 		sim.during = failing("Jan")
 		sim.until("Jan 1 12h")
 		if paused {
@@ -131,7 +144,7 @@ func TestResumingErasesNoRetry(t *testing.T) {
 
 func TestAnEditCountsFromItsOwnTime(t *testing.T) {
 	sim := simulate(t)
-	check(t, sim.create(t.Context(), "acme", at("@yearly")))
+	check(t, sim.signUp("acme", at("0 0 1 12 *")))
 	sim.until("Jan 5 08h")
 	check(t, sim.edit(t.Context(), "acme", at("0 9 * * *")))
 	sim.clock = sim.clock.Add(2 * time.Hour) // the workers are behind
@@ -141,7 +154,7 @@ func TestAnEditCountsFromItsOwnTime(t *testing.T) {
 
 func TestChangesDuringAnAttemptAreKept(t *testing.T) {
 	sim, ctx := simulate(t), t.Context()
-	check(t, sim.create(ctx, "acme", at("0 9 1 * *")))
+	check(t, sim.signUp("acme", at("0 9 1 * *")))
 	sim.during = func(attempt string) error {
 		if err := sim.runNow(ctx, "acme"); !errors.Is(err, errRunning) {
 			t.Errorf("runNow in an attempt: %v", err)
@@ -154,4 +167,36 @@ func TestChangesDuringAnAttemptAreKept(t *testing.T) {
 	}
 	sim.until("Feb 1 12h")
 	sim.expect("Jan 1 09h #1 on Jan 1 09h", "Jan 1 09h #2 on Jan 1 10h", "Jan 2 07h #1 on Jan 2 07h")
+}
+
+func TestTheFirstMonthIsBilled(t *testing.T) {
+	sim := simulate(t)
+	signedUp := sim.clock.Add(9*time.Hour + 700*time.Millisecond)
+	sim.clock = signedUp.Add(5 * time.Second)
+	check(t, sim.create(t.Context(), "acme", at("DTSTART:20270101T090000Z RRULE:FREQ=MONTHLY"), signedUp))
+	sim.until("Feb 2 00h")
+	sim.expect("Jan 1 09h #1 on Jan 1 09h", "Feb 1 09h #1 on Feb 1 09h")
+}
+
+func TestOnlyTheRowsOwnJobFollowsItsPlan(t *testing.T) {
+	sim, ctx := simulate(t), t.Context()
+	check(t, sim.signUp("acme", at("0 9 1 * *")))
+	old := &river.Job[planArgs]{JobRow: &rivertype.JobRow{ID: sim.jobID()}, Args: planArgs{"acme"}}
+	check(t, errors.Join(sim.remove(ctx, "acme"), sim.signUp("acme", at("0 9 1 * *"))))
+	sim.during = func(string) error {
+		sim.during = failing("")
+		if err := sim.Work(ctx, old); err != nil {
+			t.Errorf("the old job goes on: %v", err)
+		}
+		if err := sim.remove(ctx, "acme"); !errors.Is(err, errRunning) {
+			t.Errorf("remove in an attempt: %v", err)
+		}
+		return nil
+	}
+	sim.until("Jan 2 00h")
+	sim.expect("Jan 1 09h #1 on Jan 1 09h")
+	check(t, sim.remove(ctx, "acme"))
+	if err := sim.remove(ctx, "acme"); !errors.Is(err, sql.ErrNoRows) {
+		t.Errorf("a second remove: %v", err)
+	}
 }

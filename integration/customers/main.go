@@ -45,7 +45,7 @@ func serve(set settings, customer string, form spec.Spec) error {
 	}
 	defer s.db.Close()
 	if customer != "" {
-		if err := s.create(ctx, customer, form); err != nil {
+		if err := s.create(ctx, customer, form, time.Now()); err != nil {
 			return err
 		}
 	}

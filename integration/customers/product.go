@@ -19,19 +19,23 @@ var (
 	errRunning = errors.New("the job is running already")
 )
 
-// create adds a schedule, which starts at its next slot.
-func (s *store) create(ctx context.Context, customer string, form spec.Spec) error {
+// create adds a schedule, whose slots are owed from when the customer signed up. So a rule
+// that starts at that time bills the first month.
+func (s *store) create(ctx context.Context, customer string, form spec.Spec, signedUp time.Time) error {
 	return s.transact(ctx, customer, func(tx *sql.Tx) error {
 		plan, err := planFor(form)
 		if err != nil {
 			return err
 		}
+		// A Skip to before OwedFrom skips nothing, and gives a state that has the start in it.
+		plan.OwedFrom = signedUp
+		state := plan.Skip(schedule.State{}, signedUp.Add(-time.Second))
 		inserted, err := s.river.InsertTx(ctx, tx, planArgs{customer}, nil)
 		if err != nil {
 			return err
 		}
 		_, err = tx.ExecContext(ctx, `INSERT INTO plans (customer, job_id, spec, state) VALUES ($1, $2, $3, $4)`,
-			customer, inserted.Job.ID, form, plan.Skip(schedule.State{}, s.now()))
+			customer, inserted.Job.ID, form, state)
 		return err
 	})
 }
@@ -51,6 +55,24 @@ func (s *store) edit(ctx context.Context, customer string, form spec.Spec) error
 			}
 			return nil
 		})
+	})
+}
+
+// remove deletes a customer, even one whose row can no longer be read. It refuses during an
+// attempt, which would overlap those of a new customer of the same name.
+func (s *store) remove(ctx context.Context, customer string) error {
+	return s.transact(ctx, customer, func(tx *sql.Tx) error {
+		var wake wakeArgs
+		var stored sql.NullString
+		if err := tx.QueryRowContext(ctx, `DELETE FROM plans WHERE customer = $1 RETURNING job_id, state`, customer).Scan(&wake.JobID, &stored); err != nil {
+			return err
+		}
+		var state schedule.State
+		if state.Scan(stored.String) == nil && state.Running {
+			return errRunning
+		}
+		_, err := s.river.InsertTx(ctx, tx, wake, nil) // the job then finds no row of its own, and ends
+		return err
 	})
 }
 
@@ -91,7 +113,7 @@ func (s *store) runNow(ctx context.Context, customer string) error {
 // status returns the state, with its last success and its failures since, and the next five
 // slots. For a row that the workers can't read, it returns the reason.
 func (s *store) status(ctx context.Context, customer string) (_ schedule.State, slots []time.Time, _ error) {
-	r, err := scan(s.db.QueryRowContext(ctx, `SELECT spec, state, paused FROM plans WHERE customer = $1`, customer))
+	r, err := scan(s.db.QueryRowContext(ctx, `SELECT job_id, spec, state, paused FROM plans WHERE customer = $1`, customer))
 	if err != nil {
 		return schedule.State{}, nil, fmt.Errorf("customer %q: %w", customer, err)
 	}
@@ -120,13 +142,14 @@ func (s *store) operate(ctx context.Context, customer string, edit func(*row) er
 
 // changeAndWake changes a row, and has a worker look at it soon.
 func (s *store) changeAndWake(ctx context.Context, tx *sql.Tx, customer string, edit func(*row) error) error {
-	if err := change(ctx, tx, customer, edit); err != nil {
-		return err
-	}
 	var wake wakeArgs
-	if err := tx.QueryRowContext(ctx, `SELECT job_id FROM plans WHERE customer = $1`, customer).Scan(&wake.JobID); err != nil {
+	err := change(ctx, tx, customer, func(r *row) error {
+		wake.JobID = r.jobID
+		return edit(r)
+	})
+	if err != nil {
 		return err
 	}
-	_, err := s.river.InsertTx(ctx, tx, wake, nil)
+	_, err = s.river.InsertTx(ctx, tx, wake, nil)
 	return err
 }

@@ -114,7 +114,9 @@ func (f *fleet) await(n int, text string) []string {
 	return f.logged(text)
 }
 
-func (f *fleet) add(customer, expr string) { check(f.t, f.create(f.t.Context(), customer, at(expr))) }
+func (f *fleet) add(customer, expr string) {
+	check(f.t, f.create(f.t.Context(), customer, at(expr), time.Now()))
+}
 
 func (f *fleet) addDueNow(customer string) {
 	f.add(customer, "@yearly")
@@ -190,6 +192,21 @@ func TestThreeWorkersOfWhichOneIsKilled(t *testing.T) {
 				}
 				last = slot
 			}
+		}
+	})
+}
+
+func TestACustomerWhoIsDeletedAndCreatedAgainHasOneJob(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, f *fleet) {
+		f.add("acme", "* * * * * *")
+		check(t, f.remove(t.Context(), "acme"))
+		f.add("acme", "* * * * * *")
+		f.startWorker()
+		f.await(3, "began acme")
+		var jobs int
+		check(t, f.db.QueryRow(`SELECT count(*) FROM river_job WHERE kind = 'plan' AND state <> 'completed'`).Scan(&jobs))
+		if jobs != 1 {
+			t.Errorf("%d jobs follow the plan", jobs)
 		}
 	})
 }

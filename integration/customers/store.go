@@ -38,11 +38,12 @@ func planFor(form spec.Spec) (schedule.Plan, error) {
 	if err != nil {
 		return schedule.Plan{}, err
 	}
-	return schedule.Plan{Series: series, Retry: retries, MaxAttempts: 4, MaxCrashes: 3, KeepRetrying: true, CatchUp: schedule.CatchUpAll}, nil
+	return schedule.Plan{Series: series, Retry: retries, MaxAttempts: 4, MaxCrashes: 3, CatchUp: schedule.CatchUpAll}, nil
 }
 
 // A row is one customer's plan.
 type row struct {
+	jobID  int64
 	plan   schedule.Plan
 	state  schedule.State
 	paused bool
@@ -69,7 +70,7 @@ func (s *store) transact(ctx context.Context, customer string, f func(*sql.Tx) e
 // job runs.
 func change(ctx context.Context, tx *sql.Tx, customer string, edit func(*row) error) error {
 	// An UPDATE locks the row in both databases, and SQLite has no SELECT FOR UPDATE.
-	r, err := scan(tx.QueryRowContext(ctx, `UPDATE plans SET paused = paused WHERE customer = $1 RETURNING spec, state, paused`, customer))
+	r, err := scan(tx.QueryRowContext(ctx, `UPDATE plans SET paused = paused WHERE customer = $1 RETURNING job_id, spec, state, paused`, customer))
 	if err != nil {
 		return err
 	}
@@ -82,7 +83,7 @@ func change(ctx context.Context, tx *sql.Tx, customer string, edit func(*row) er
 
 func scan(columns *sql.Row) (r row, err error) {
 	var form spec.Spec
-	if err := columns.Scan(&form, &r.state, &r.paused); err != nil {
+	if err := columns.Scan(&r.jobID, &form, &r.state, &r.paused); err != nil {
 		return r, err
 	}
 	r.plan, err = planFor(form)

@@ -18,8 +18,9 @@ import (
 	"github.com/intervalok/intervalok/schedule"
 )
 
-// Each plan has one River job, which lives as long as its row. River gives a job to one
-// worker at a time, so a plan's attempts don't overlap. The job takes one step and then
+// Each plan has one River job, which its row names. Any other, as one that is left from a
+// deleted row of the same customer, ends when it wakes. River gives a job to one worker
+// at a time, so a plan's attempts don't overlap. The job takes one step and then
 // snoozes, which puts it behind the jobs that are due already, so no plan starves another.
 // The plan does the retrying. River retries the job only when its worker has died.
 
@@ -55,10 +56,10 @@ type planWorker struct {
 func (*planWorker) NextRetry(*river.Job[planArgs]) time.Time { return time.Now() }
 
 func (w *planWorker) Work(ctx context.Context, job *river.Job[planArgs]) error {
-	wait, err := w.advance(ctx, job.Args.Customer)
+	wait, err := w.advance(ctx, job.Args.Customer, job.ID)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
-		return nil // the row was deleted
+		return nil // its row was deleted
 	case err != nil:
 		slog.Error("the plan is stuck", "error", err)
 		wait = faultSnooze
@@ -67,10 +68,10 @@ func (w *planWorker) Work(ctx context.Context, job *river.Job[planArgs]) error {
 }
 
 // advance takes one step of a customer's plan, and returns how long it is until the next.
-func (w *planWorker) advance(ctx context.Context, customer string) (wait time.Duration, err error) {
+func (w *planWorker) advance(ctx context.Context, customer string, jobID int64) (wait time.Duration, err error) {
 	var plan schedule.Plan
 	var step schedule.Step
-	err = w.update(ctx, customer, func(r *row) (err error) {
+	err = w.update(ctx, customer, jobID, func(r *row) (err error) {
 		if r.paused {
 			step.Wait = intervalok.Never
 			return nil
@@ -89,7 +90,7 @@ func (w *planWorker) advance(ctx context.Context, customer string) (wait time.Du
 	if !step.Run {
 		return step.Wait, nil
 	}
-	return 0, w.record(ctx, customer, plan, step, w.attempt(ctx, customer, step))
+	return 0, w.record(ctx, customer, jobID, plan, step, w.attempt(ctx, customer, step))
 }
 
 // attempt turns a panic into a failure, which the plan retries after its usual delay.
@@ -108,27 +109,35 @@ const recordTime = 5 * time.Second
 
 // record stores an attempt's result, even if ctx has ended. It reads the state again, as
 // the plan may have been edited or paused in the meantime.
-func (w *planWorker) record(ctx context.Context, customer string, plan schedule.Plan, step schedule.Step, result error) error {
+func (w *planWorker) record(ctx context.Context, customer string, jobID int64, plan schedule.Plan, step schedule.Step, result error) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTime)
 	defer cancel()
 	var event schedule.Event
 	err := retry.Do(ctx, func(ctx context.Context) error {
-		return w.update(ctx, customer, func(r *row) error {
+		return w.update(ctx, customer, jobID, func(r *row) error {
 			if !r.state.Running || !r.state.Slot.Equal(step.Slot) || r.state.Crashes != step.State.Crashes {
 				return retry.Permanent(errors.New("another worker has taken the attempt over"))
 			}
 			r.state, event = plan.Record(r.state, result, w.now())
 			return nil
 		})
-	})
+	}, retry.WithRetryIf(func(err error) bool { return !errors.Is(err, sql.ErrNoRows) }))
 	if err == nil {
 		report(customer, event)
 	}
 	return err
 }
 
-func (w *planWorker) update(ctx context.Context, customer string, edit func(*row) error) error {
-	return w.transact(ctx, customer, func(tx *sql.Tx) error { return change(ctx, tx, customer, edit) })
+// update changes the row that names a job. If there is none, the error is sql.ErrNoRows.
+func (w *planWorker) update(ctx context.Context, customer string, jobID int64, edit func(*row) error) error {
+	return w.transact(ctx, customer, func(tx *sql.Tx) error {
+		return change(ctx, tx, customer, func(r *row) error {
+			if r.jobID != jobID {
+				return sql.ErrNoRows
+			}
+			return edit(r)
+		})
+	})
 }
 
 // report logs events. A product would also tell someone of a slot that gave up or was missed.
@@ -150,6 +159,9 @@ func (wakeArgs) Kind() string { return "wake" }
 // the change, so wake waits for it.
 func wake(ctx context.Context, job *river.Job[wakeArgs]) error {
 	woken, err := river.ClientFromContext[*sql.Tx](ctx).JobRetry(ctx, job.Args.JobID)
+	if errors.Is(err, rivertype.ErrNotFound) {
+		return nil // it has ended, and River has cleared it away
+	}
 	if err == nil && woken.State == rivertype.JobStateRunning {
 		return river.JobSnooze(time.Second)
 	}
