@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
+	"os"
 	"time"
 
 	"github.com/intervalok/intervalok"
@@ -72,4 +74,35 @@ func ExamplePlan_Skip() {
 	step, _ := plan.Step(plan.Skip(paused, now), now)
 	fmt.Println(step.Run, step.Missed, step.Wait)
 	// Output: false 0 9h0m0s
+}
+
+func ExampleRunner() {
+	folder, err := os.MkdirTemp("", "state")
+	if err != nil {
+		log.Fatal(err)
+	}
+	dir, err := schedule.OpenDir(folder)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(folder)
+	defer dir.Close()
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+
+	r := schedule.Runner{Store: dir, Notify: func(name string, e schedule.Event) {
+		fmt.Println(name, e.Kind)
+		stop()
+	}}
+	backup := func(context.Context, time.Time) error { return nil }
+	if err := errors.Join(r.Set("backup", schedule.Plan{Series: cron.MustParse("30 2 * * *")}, backup), r.Trigger("backup")); err != nil {
+		fmt.Println(err)
+	}
+	fmt.Println(r.Run(ctx))
+	status, _ := r.Status("backup")
+	fmt.Println(status.Err, status.State.Succeeded.IsZero())
+	// Output:
+	// backup succeeded
+	// context canceled
+	// <nil> false
 }
