@@ -27,6 +27,7 @@ func TestDrain(t *testing.T) {
 		{"--cron @yearly --now --drain 1m --attempts 1", work + "false", "finished", "exit status 0", "running"},
 		{"--cron @yearly --now --drain 10ms", "echo ready; sleep 30", "unfinished", "exit status 143", "running"},
 		{"--cron @yearly --now --drain 10ms --kill-after 10ms", "trap '' TERM; echo ready; sleep 30", "killed", "exit status 143", "running"},
+		{"--cron @yearly --now --drain 10ms", "trap 'exit 0' TERM; echo ready; sleep 30 & wait", "unfinished", "exit status 143", "running"},
 		{"--cron @yearly --now --drain 0s", "true", "stopped", "exit status 0", "succeeded"},
 		{"--cron @yearly --now", "true", "stopped", "exit status 143", "succeeded"},
 		{"--drain 1m", work, "finished", "exit status 0", "succeeded"},

@@ -194,10 +194,10 @@ func (r *runner) attempt(ctx context.Context, slot time.Time) error {
 	}
 	r.last, r.ended = &exit, &attemptEnd{slot, number, time.Since(started), exit}
 	switch {
+	case exit.Signalled: // cut short, whatever its exit code says
+		return fmt.Errorf("%w: %w", context.Canceled, exit)
 	case exit.Code == 0:
 		return nil
-	case exit.Signalled:
-		return fmt.Errorf("%w: %w", context.Canceled, exit) // cut short, and not failed
 	case exit.Unread:
 		return retry.Permanent(fmt.Errorf("%w, as standard output was closed", exit))
 	case !r.retries(exit.Code), exit.TimedOut && r.tooLate(time.Now()):

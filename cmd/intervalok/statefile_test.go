@@ -111,14 +111,14 @@ func TestAClockThatWasSetBackIsLoggedAndFollowed(t *testing.T) {
 	}
 }
 
-func TestACommandThatStopsCleanlyHasSucceeded(t *testing.T) {
+func TestAStoppedAttemptIsRepeatedWhateverItsExitCode(t *testing.T) {
 	dir := t.TempDir()
 	cmd, line := launch(t, dir, "run", "--state", "job.json", "--", "sh", "-c", "trap 'exit 0' TERM; echo ready; while :; do sleep 0.01; done")
 	line()
 	check(t, cmd.Process.Signal(syscall.SIGTERM))
 	check(t, cmd.Wait())
-	if strings.Contains(string(must(os.ReadFile(filepath.Join(dir, "job.json")))), "running") {
-		t.Error("the attempt is still open")
+	if state := string(must(os.ReadFile(filepath.Join(dir, "job.json")))); !strings.Contains(state, "running") || strings.Contains(state, "succeeded") {
+		t.Error(state)
 	}
 }
 
