@@ -53,6 +53,49 @@ func TestTheCommandCanReadTheTerminal(t *testing.T) {
 	}
 }
 
+func TestAWrappedCommandCanReadTheTerminal(t *testing.T) {
+	for _, wrapper := range []string{"timeout 20", "timeout --foreground 20", "runuser -u root --"} {
+		if _, err := exec.LookPath("runuser"); wrapper[0] == 'r' && (err != nil || os.Getuid() != 0) {
+			continue
+		}
+		keyboard, expect, wait := startOnTerminal(t, inBash(t, `"$0" run --retry 1ms --attempts 2 -- `+wrapper+
+			` sh -c 'echo asking; read x; test $x = two'; echo "code $?"; read rest; echo "then $rest"`))
+		for _, typed := range []string{"one", "two"} {
+			expect("asking")
+			fmt.Fprintln(keyboard, typed)
+		}
+		fmt.Fprintln(keyboard, "three")
+		if rest, _ := wait(); !strings.Contains(rest, "code 0") || !strings.Contains(rest, "then three") {
+			t.Errorf("%s:\n%s", wrapper, rest)
+		}
+	}
+}
+
+func TestATimeoutOnATerminalEndsTheAttemptAndNothingElse(t *testing.T) {
+	const attempt = `sleep 100 & echo $! > $INTERVALOK_ATTEMPT; test $INTERVALOK_ATTEMPT = 2 || exit 1
+		( (trap "" TERM; exec sleep 100) & echo $! > orphan ); wait`
+	_, _, wait := startOnTerminal(t, inBash(t, `sleep 100 & echo $! > sibling
+		"$0" run --retry 1ms --attempts 2 --timeout 500ms --kill-after 50ms -- sh -c '`+attempt+`'; echo "code $?"
+		for name in sibling 1 2 orphan; do kill -9 $(cat $name) 2>/dev/null && echo "$name lived"; done`))
+	rest, _ := wait()
+	for text, want := range map[string]bool{"code 124": true, "sibling lived": true, "1 lived": true, "2 lived": false, "orphan lived": false} {
+		if strings.Contains(rest, text) != want {
+			t.Errorf("%s should be %t:\n%s", text, want, rest)
+		}
+	}
+}
+
+func TestCtrlZSuspendsTheWholeJob(t *testing.T) {
+	keyboard, expect, wait := startOnTerminal(t, inBash(t, `"$0" run -- sh -c 'echo ready; read x; echo "got $x"'; echo suspended; fg`, "-m"))
+	expect("ready")
+	fmt.Fprint(keyboard, "\x1a")
+	expect("suspended")
+	fmt.Fprintln(keyboard, "typed")
+	if rest, how := wait(); !strings.Contains(rest, "got typed") || how != "exit status 0" {
+		t.Errorf("%s\n%s", how, rest)
+	}
+}
+
 func TestCtrlCReachesTheCommandOnce(t *testing.T) {
 	keyboard, expect, wait := onTerminal(t, "run", "--", "sh", "-c", `trap 'echo caught; n=20' INT; n=-1; echo ready; while [ $((n-=1)) != 0 ]; do sleep 0.01; done; exit 3`)
 	expect("ready")
@@ -83,7 +126,8 @@ func inBash(t *testing.T, script string, flags ...string) *exec.Cmd {
 func TestCtrlCEndsTheCallingScript(t *testing.T) {
 	for command, ready := range map[string]string{
 		`sh -c 'echo ready; exec sleep 30'`: "ready",
-		`cat -n`:                            "1\ttyped", // which has been lent the terminal
+		`cat -n`:                            "1\ttyped",
+		`timeout 20 cat -n`:                 "1\ttyped", // which is lent the terminal
 		`false`:                             "retry in",
 	} {
 		keyboard, expect, wait := startOnTerminal(t, inBash(t, `"$0" run --retry 30s -- `+command+`; echo next`))

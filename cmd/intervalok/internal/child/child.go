@@ -2,8 +2,8 @@
 // a container's first process must.
 //
 // Each attempt has a process group of its own, so that a signal reaches all that the
-// command has started. The terminal's Ctrl-C then no longer reaches the command
-// directly, so the supervisor takes every signal and passes it on, exactly once.
+// command has started. The supervisor takes every signal and passes it on, exactly once.
+// In the foreground of a terminal, the command stays in our group instead; see terminal_unix.go.
 //
 // Take "sh -c 'sleep 100 & wait'", with a drain of 30 s and a SIGTERM at 12:00:00.
 // The supervisor's context ends at once, so no further attempt starts. At 12:00:30
@@ -151,6 +151,7 @@ func (s *Supervisor) await(ended <-chan Exit, limit time.Duration, inputBroken <
 		case err := <-inputBroken:
 			return s.terminate(ended), err
 		case result := <-ended:
+			result.Signalled = s.group.gotStop(result)
 			if stop, ok := errors.AsType[Stop](context.Cause(s.ctx)); ok {
 				s.clearUp(stop, result)
 			}
@@ -177,8 +178,12 @@ func (s *Supervisor) terminate(ended <-chan Exit) Exit {
 
 func (s *Supervisor) killWhatRemains() {
 	if !s.groupEnds(s.KillAfter) {
-		s.group.signal(syscall.SIGKILL)
-		s.groupEnds(time.Second)
+		for range 20 { // as a process may have started another between our finding it and its end
+			s.group.signal(syscall.SIGKILL)
+			if s.groupEnds(50 * time.Millisecond) {
+				return
+			}
+		}
 	}
 }
 

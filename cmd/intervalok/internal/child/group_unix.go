@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -19,24 +20,33 @@ import (
 // HighestCode is the highest exit code that a command can have.
 const HighestCode = 255
 
-// A group is the process group of the attempt that is running. Every child of
-// ours is reaped here, so orphans that we inherit as PID 1 leave no zombies.
+// A process is what the system says of one.
+type process struct {
+	id, parent, group int
+	stopped           bool
+}
+
+// A group is the processes of the attempt that is running. Every child of ours
+// is reaped here, so orphans that we inherit as PID 1 leave no zombies.
 type group struct {
 	stop     func(Stop) (passOn bool)
 	complain func(string)
+	terminal *os.File // the controlling one, if we have any
 
 	mu        sync.Mutex
 	id        int       // the command's process id; 0 between attempts
 	ended     chan Exit // nil once the command has ended
 	signalled bool      // a Stop has reached the command
-	terminal  *os.File  // set while the group has been lent it
-	witness   witness
+	shared    bool      // it was started in our own process group
+	earlier   []process // if so, our descendants at the time, which aren't its own
+	lent      bool      // its group has been lent the terminal
 }
 
 // relaySignals passes signals on to the group from now on. For those that ask a
 // program to end, it first calls stop.
 func (g *group) relaySignals(complain func(string), stop func(Stop) (passOn bool)) {
 	g.complain, g.stop = complain, stop
+	g.terminal, _ = os.Open("/dev/tty") // nil if there is none
 	adoptOrphans()
 	signals, children := make(chan os.Signal, 16), make(chan os.Signal, 1)
 	signal.Notify(children, syscall.SIGCHLD)
@@ -64,17 +74,19 @@ func (g *group) relaySignals(complain func(string), stop func(Stop) (passOn bool
 func (g *group) relay(sig syscall.Signal) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	signals := []syscall.Signal{sig}
 	switch sig {
 	case syscall.SIGTSTP:
 		g.suspend()
+		return
 	case syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM:
-		if g.stop(Stop{Signal: sig}) {
-			g.signalled = true
-			g.send(sig, syscall.SIGCONT) // a stopped process acts on no signal
+		if !g.stop(Stop{Signal: sig}) {
+			return
 		}
-	default:
-		g.send(sig)
+		g.signalled = true
+		signals = append(signals, syscall.SIGCONT) // a stopped process acts on no signal
 	}
+	g.send(g.hasHad(sig), signals...)
 }
 
 // start holds the lock, so that a signal either prevents the start or reaches the group.
@@ -84,12 +96,19 @@ func (g *group) start(ctx context.Context, cmd *exec.Cmd) (<-chan Exit, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	cmd.SysProcAttr = ownGroup()
+	g.shared, g.earlier = g.inForeground(), nil
+	if g.shared {
+		g.earlier = descendants(nil)
+	}
+	cmd.SysProcAttr = attributes(!g.shared)
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	g.id, g.ended = cmd.Process.Pid, make(chan Exit, 1)
 	_ = cmd.Process.Release() // reap waits for it
+	if g.terminal != nil {
+		go g.watchForReaders(g.id)
+	}
 	return g.ended, nil
 }
 
@@ -101,8 +120,6 @@ func (g *group) reap() {
 		switch pid, _ := syscall.Wait4(-1, &status, syscall.WNOHANG|syscall.WUNTRACED, nil); {
 		case pid <= 0:
 			return
-		case pid == g.witness.pid && !status.Stopped():
-			g.witness.ended(status)
 		case pid != g.id || g.ended == nil: // an orphan
 		case status.Stopped():
 			g.commandStopped(status.StopSignal())
@@ -122,17 +139,38 @@ func (g *group) reap() {
 func (g *group) signal(sig syscall.Signal) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.send(sig, syscall.SIGCONT)
+	g.send(false, sig, syscall.SIGCONT)
+}
+
+// targets returns the attempt's processes as kill takes them: the command's own group, which it may
+// also have made for itself, and those in ours. It needs the lock.
+func (g *group) targets(notInOurGroup bool) []int {
+	targets := []int{-g.id}
+	if !g.shared || notInOurGroup {
+		return targets
+	}
+	if group, _ := unix.Getpgid(g.id); g.ended != nil && group == ownGroup() {
+		targets = append(targets, g.id)
+	}
+	for _, p := range descendants(g.earlier) {
+		if p.group == ownGroup() && p.id != g.id {
+			targets = append(targets, p.id)
+		}
+	}
+	return targets
 }
 
 // send needs the lock. Sending to a group succeeds if any member gets the signal, so
 // the command itself is asked whether it could.
-func (g *group) send(signals ...syscall.Signal) {
+func (g *group) send(notToOurGroup bool, signals ...syscall.Signal) {
 	if g.id == 0 {
 		return
 	}
+	targets := g.targets(notToOurGroup)
 	for _, sig := range signals {
-		_ = syscall.Kill(-g.id, sig) // it may have ended already
+		for _, target := range targets {
+			_ = syscall.Kill(target, sig) // it may have ended already
+		}
 		if sig == syscall.SIGCONT || sig == syscall.SIGWINCH || g.ended == nil {
 			continue
 		}
@@ -145,7 +183,7 @@ func (g *group) send(signals ...syscall.Signal) {
 func (g *group) alive() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.id != 0 && syscall.Kill(-g.id, 0) == nil
+	return g.id != 0 && slices.ContainsFunc(g.targets(false), func(target int) bool { return syscall.Kill(target, 0) == nil })
 }
 
 // release forgets the group, whose id may soon be another's.

@@ -62,6 +62,8 @@ func (g *group) signal(syscall.Signal) {
 	}
 }
 
+func (*group) gotStop(result Exit) bool { return result.Signalled }
+
 func (g *group) alive() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
