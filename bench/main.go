@@ -19,7 +19,7 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"cron", cronTables}, {"joined", joinedTable}, {"rules", ruleTables}, {"calendars", calendarTable}, {"working", workingTable}, {"costly", costlyTable}, {"retries", retryTable}, {"runner", runnerTable}, {"memory", scaleTable}, {"weight", weightTable}} {
+	}{{"cron", cronTables}, {"joined", joinedTable}, {"rules", ruleTables}, {"calendars", calendarTable}, {"working", workingTable}, {"costly", costlyTable}, {"retries", retryTable}, {"runner", runnerTable}, {"command", commandTable}, {"memory", scaleTable}, {"weight", weightTable}} {
 		if len(os.Args) == 1 || slices.Contains(os.Args[1:], section.name) {
 			fmt.Printf("\n## %s\n\n", section.name)
 			section.run()

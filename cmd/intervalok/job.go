@@ -27,6 +27,7 @@ type job struct {
 	command           child.Command
 	timeout, deadline time.Duration
 	stopOn, retryOn   exitCodes
+	buffer, stream    bool
 	drains            bool // --drain was given, if only as 0s
 
 	logStyle logStyle
@@ -71,6 +72,8 @@ func parseJob(args []string) (*job, error) {
 		return j, errors.New("no command: try intervalok run -- ./backup.sh")
 	case j.plan.MaxAttempts < 1 && j.plan.MaxAttempts != retry.Unlimited:
 		return j, fmt.Errorf("--attempts %d: must be 1 or more, or -1 for no limit", j.plan.MaxAttempts)
+	case j.buffer && j.stream:
+		return j, errors.New("--buffer and --stream are opposites: give one or the other")
 	case c.given("state") && j.stateFile == "":
 		return j, errors.New("--state is empty: must be a file's path")
 	}
@@ -83,6 +86,12 @@ func parseJob(args []string) (*job, error) {
 			err = fmt.Errorf("%w; if it was cut short, %s", err, quoteHint)
 		}
 		return j, err
+	}
+	switch {
+	case j.buffer:
+		j.command.Streams = child.Buffered
+	case !j.stream && j.once() && j.plan.MaxAttempts != 1:
+		j.command.Streams = child.Guarded
 	}
 	j.dropIdleFlags(c)
 	return j, nil
@@ -97,7 +106,8 @@ func (j *job) addFlags(c *command) {
 	c.duration(&j.deadline, "deadline", "limit a run, with all of its attempts and waits, to this `duration`")
 	c.duration(&j.command.KillAfter, "kill-after", "follow intervalok's own SIGTERM with SIGKILL after this `duration` (default 10s)")
 	c.duration(&j.command.Drain, "drain", "on SIGTERM, give a running attempt this `duration` to finish")
-	c.BoolVar(&j.command.Buffer, "buffer", false, "replay standard input to each attempt, and pass on only the last one's output")
+	c.BoolVar(&j.buffer, "buffer", false, "replay standard input and hold output back, always and without a limit")
+	c.BoolVar(&j.stream, "stream", false, "pass the standard streams straight through, even if a retry may corrupt them")
 
 	c.StringVar(&j.stateFile, "state", "", "keep the state in this `file`, to continue after a restart")
 	c.BoolVar(&j.runNow, "now", false, "run once at the start, and then on schedule")

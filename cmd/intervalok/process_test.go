@@ -45,7 +45,7 @@ func TestAStopLeavesNoOrphan(t *testing.T) {
 }
 
 func TestAnIgnoredSignalStaysIgnored(t *testing.T) {
-	cmd := program(t, t.TempDir(), "run", "--retry", "none base=1ms", "--", "sh", "-c", `kill -HUP $PPID $$; echo $INTERVALOK_ATTEMPT; test $INTERVALOK_ATTEMPT = 2`)
+	cmd := program(t, t.TempDir(), "run", "--stream", "--retry", "none base=1ms", "--", "sh", "-c", `kill -HUP $PPID $$; echo $INTERVALOK_ATTEMPT; test $INTERVALOK_ATTEMPT = 2`)
 	cmd.Path, cmd.Args = must(exec.LookPath("nohup")), append([]string{"nohup"}, cmd.Args...)
 	if out, errs, code := finish(t, cmd); out != "1\n2\n" || code != 0 {
 		t.Errorf("exit %d\n%s%s", code, out, errs)
@@ -61,7 +61,7 @@ func TestTimeout(t *testing.T) {
 	} {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
-			out, errs, code := finish(t, program(t, "", "run", "--timeout", "300MS", "--kill-after", "50ms", "--attempts", "2", "--retry", "none base=1ms", "--", "sh", "-c", script))
+			out, errs, code := finish(t, program(t, "", "run", "--stream", "--timeout", "300MS", "--kill-after", "50ms", "--attempts", "2", "--retry", "none base=1ms", "--", "sh", "-c", script))
 			if code != 124 || strings.Count(errs, "timed out after 300ms") != 2 {
 				t.Errorf("exit %d\n%s%s", code, out, errs)
 			}
@@ -74,7 +74,7 @@ func TestTimeout(t *testing.T) {
 
 func TestStopOn(t *testing.T) {
 	for code, attempts := range map[int]string{2: "1\n", 3: "1\n2\n", 64: "1\n", 78: "1\n", 79: "1\n2\n"} {
-		out, errs, got := finish(t, program(t, "", "run", "--stop-on", "2, 64 - 78", "--attempts", "2", "--retry", "none base=1ms", "--",
+		out, errs, got := finish(t, program(t, "", "run", "--stream", "--stop-on", "2, 64 - 78", "--attempts", "2", "--retry", "none base=1ms", "--",
 			"sh", "-c", "echo $INTERVALOK_ATTEMPT; exit $0", strconv.Itoa(code)))
 		if out != attempts || got != code {
 			t.Errorf("%d: exit %d\n%s%s", code, got, out, errs)

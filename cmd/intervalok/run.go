@@ -26,7 +26,7 @@ type runner struct {
 	supervisor *child.Supervisor
 	file       *statefile.File[schedule.State] // nil without --state
 
-	undelivered error          // why buffered output was lost
+	undelivered *exitError     // why held output was lost
 	state       schedule.State // as last saved
 	last        *child.Exit    // nil until an attempt has ended
 	// interrupt ends the current Plan.Run, for a fault or because a retry would come too late.
@@ -65,6 +65,7 @@ func run(out *console, args []string) error {
 
 	j.command.Stdin, j.command.Stdout, j.command.Stderr = os.Stdin, os.Stdout, out.stderr
 	j.command.Complain = func(message string) { out.say(slog.LevelError, message) }
+	j.command.Warn = func(message string) { out.warn(message) }
 	var ctx context.Context
 	r.supervisor, ctx = child.Supervise(j.command)
 	out.warn(j.warnings...)
@@ -166,14 +167,25 @@ func (r *runner) notify(e schedule.Event) {
 // report passes on an attempt's output, now that it is known whether it was the
 // last, and logs the event.
 func (r *runner) report(e schedule.Event) {
-	if err := r.supervisor.Deliver(e.Kind != schedule.Retrying); err != nil {
-		r.undelivered = err
-		r.interrupt(&exitError{code: 1, err: err})
-	}
+	r.deliver(e.Kind != schedule.Retrying)
 	r.logEvent(e)
-	if e.Kind == schedule.Retrying && r.supervisor.LosesInput() {
+	if e.Kind == schedule.Retrying && !r.stream && r.supervisor.LosesInput() {
 		r.logLostInput()
 	}
+}
+
+// deliver ends the run if held output can't be passed on. A reader that has gone, as "head -1"
+// does, is no fault, and gets the exit code that the command would have died with.
+func (r *runner) deliver(last bool) {
+	switch err := r.supervisor.Deliver(last); {
+	case errors.Is(err, child.ErrUnread):
+		r.undelivered = &exitError{code: child.CodeSignalled + int(syscall.SIGPIPE)}
+	case err != nil:
+		r.undelivered = &exitError{code: 1, err: err}
+	default:
+		return
+	}
+	r.interrupt(r.undelivered)
 }
 
 // attempt runs the command once, and tells the plan what to make of the result.
@@ -202,6 +214,8 @@ func (r *runner) attempt(ctx context.Context, slot time.Time) error {
 		return retry.Permanent(fmt.Errorf("%w, as standard output was closed", exit))
 	case !r.retries(exit.Code), exit.TimedOut && r.tooLate(time.Now()):
 		return retry.Permanent(exit)
+	case exit.Unsafe != nil:
+		return retry.Permanent(fmt.Errorf("%w, and no retry is safe, as %w", exit, exit.Unsafe))
 	}
 	return exit
 }
@@ -239,8 +253,9 @@ func cannotRun(err error) *exitError {
 // end turns the reason that the plan stopped for into our exit code.
 func (r *runner) end(ctx context.Context, err error) error {
 	stop, stopped := errors.AsType[child.Stop](context.Cause(ctx))
-	if failed := errors.Join(r.undelivered, r.supervisor.Deliver(true)); failed != nil {
-		return &exitError{code: 1, err: failed}
+	r.deliver(true)
+	if r.undelivered != nil {
+		return r.undelivered
 	}
 	if fault, ok := errors.AsType[*exitError](err); ok {
 		return fault

@@ -19,8 +19,8 @@ func TestRunOnce(t *testing.T) {
 	}{
 		{[]string{"cat"}, "typed\n", 0},
 		{[]string{"echo", "$HOME; *", "--attempts"}, "$HOME; * --attempts\n", 0},
-		{[]string{"sh", "-c", "echo try; exit 7"}, "try\ntry\ntry\n", 7},
-		{[]string{"sh", "-c", "echo try; test -e flag || { touch flag; exit 1; }"}, "try\ntry\n", 0},
+		{[]string{"sh", "-c", "echo try; exit 7"}, "try\n", 7},
+		{[]string{"sh", "-c", "echo try; test -e flag || { touch flag; exit 1; }"}, "try\n", 0},
 		{[]string{"sh", "-c", "kill -9 $$"}, "", 137},
 		{[]string{"no-such-command"}, "", 127},
 		{[]string{"/"}, "", 126},
@@ -124,7 +124,7 @@ func TestKillAndRestartRepeatsTheSlot(t *testing.T) {
 
 func TestKillAndRestartKeepsTheAttempts(t *testing.T) {
 	dir := t.TempDir()
-	args := []string{"run", "--attempts", "3", "--retry", "none base=1ms", "--state", "job.json", "--", "sh", "-c"}
+	args := []string{"run", "--stream", "--attempts", "3", "--retry", "none base=1ms", "--state", "job.json", "--", "sh", "-c"}
 	cmd, line := launch(t, dir, append(args, "test -e flag || { touch flag; exit 1; }; echo second; exec sleep 60")...)
 	line()
 	if line() != "second" {

@@ -26,14 +26,14 @@ func TestLimitsOnARun(t *testing.T) {
 		{"--deadline 300ms --kill-after 10ms", "trap '' TERM; sleep 30", "1\n", "deadline", 124},
 		{"--deadline 1h --timeout 300ms --attempts 2", "exec sleep 30", "1\n2\n", "no attempts left", 124},
 		{"--deadline 1m --retry 1ms,1ms,1h", "exit 5", "1\n2\n3\n", `^(.*retry in.*\n){2}.*after 3 attempts \(no time left before the deadline\): exit status 5\n$`, 5},
-		{"--deadline 1m --retry 1ms,1h --buffer", "exit 5", "2\n", "^1\n", 5},
+		{"--deadline 1m --retry 1ms,1h --stream=false", "exit 5", "2\n", "^1\n", 5},
 		{"--deadline 1d --attempts 2", "exit 5", "1\n2\n", `no attempts left.*; 2\dh.* of the deadline was left.*--attempts -1\n$`, 5},
 		{"--quiet --tz UTC", "test $INTERVALOK_ATTEMPT = 2", "1\n2\n", "^$", 0},
 		{"--quiet --attempts 2 --name backup", "exit 3", "1\n2\n", "^intervalok: backup: retry: stopped after 2 attempts.*\n$", 3},
 	} {
 		t.Run(tt.flags, func(t *testing.T) {
 			t.Parallel()
-			cmd := program(t, "", append(strings.Fields("run --retry 1ms "+tt.flags), "--", "sh", "-c", "echo $INTERVALOK_ATTEMPT; "+tt.script)...)
+			cmd := program(t, "", append(strings.Fields("run --stream --retry 1ms "+tt.flags), "--", "sh", "-c", "echo $INTERVALOK_ATTEMPT; "+tt.script)...)
 			if out, errs, code := finish(t, cmd); out != tt.out || code != tt.code || !regexp.MustCompile(tt.says).MatchString(errs) {
 				t.Errorf("exit %d\n%s%s", code, out, errs)
 			}
@@ -62,16 +62,16 @@ func TestAFileIsRewoundToWhereItStood(t *testing.T) {
 	must(body.Seek(5, io.SeekStart))
 	cmd := program(t, "", "run", "--retry", "1ms", "--", "sh", "-c", "cat; test $INTERVALOK_ATTEMPT = 3")
 	cmd.Stdin = body
-	if out, errs, code := finish(t, cmd); out != "body\nbody\nbody\n" || code != 0 || strings.Contains(errs, "warning") {
+	if out, errs, code := finish(t, cmd); out != "body\n" || strings.Count(errs, "body\n") != 2 || code != 0 || strings.Contains(errs, "warning") {
 		t.Errorf("exit %d\n%s%s", code, out, errs)
 	}
 }
 
-func TestAPipeGetsOneWarning(t *testing.T) {
-	cmd := program(t, "", "run", "--quiet", "--retry", "1ms", "--", "sh", "-c", "cat; test $INTERVALOK_ATTEMPT = 3")
+func TestUnderAScheduleAPipeGetsOneWarning(t *testing.T) {
+	cmd := program(t, "", "run", "--cron", "0 0 0 1 1 * 2020", "--now", "--quiet", "--retry", "1ms", "--", "sh", "-c", "cat; echo try; test $INTERVALOK_ATTEMPT = 3")
 	cmd.Stdin = strings.NewReader("body\n")
-	if out, errs, code := finish(t, cmd); out != "body\n" || code != 0 || strings.Count(errs, "--buffer") != 1 {
-		t.Errorf("exit %d\n%s%s", code, out, errs)
+	if out, errs, _ := finish(t, cmd); out != "body\ntry\ntry\ntry\n" || strings.Count(errs, "--buffer") != 1 {
+		t.Errorf("%s%s", out, errs)
 	}
 }
 

@@ -17,8 +17,11 @@ package child
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -37,13 +40,13 @@ type Command struct {
 	// KillAfter is the time from our own SIGTERM to SIGKILL.
 	KillAfter time.Duration
 	// Drain is how long an attempt may go on after we get SIGTERM. 0 passes it on at once.
-	Drain time.Duration
-	// Buffer replays a pipe to each attempt, and holds each attempt's output back.
-	Buffer bool
+	Drain   time.Duration
+	Streams Streams
 
 	Stdin, Stdout, Stderr *os.File
-	// Complain is told of trouble that doesn't end the attempt. Any goroutine may call it.
-	Complain func(message string)
+	// Complain is told of trouble that doesn't end the attempt, and Warn of what may look
+	// like trouble. Any goroutine may call them.
+	Complain, Warn func(message string)
 }
 
 // An Exit is how an attempt ended.
@@ -51,9 +54,10 @@ type Exit struct {
 	Code int
 	How  string // as in "exit status 3"
 
-	TimedOut  bool // it was ended for passing its limit
-	Signalled bool // a signal that asked us to stop has reached it
-	Unread    bool // it died of writing to our standard output, which nobody reads any more
+	TimedOut  bool  // it was ended for passing its limit
+	Signalled bool  // a signal that asked us to stop has reached it
+	Unread    bool  // it died of writing to our standard output, which nobody reads any more
+	Unsafe    error // why a retry would corrupt a stream, if it would
 }
 
 func (e Exit) Error() string { return e.How }
@@ -72,7 +76,11 @@ type Supervisor struct {
 	Command
 	group group
 	input *input
-	held  *os.File // under Buffer, the last attempt's output
+
+	holds    bool                       // output back
+	held     *heldOutput                // the last attempt's, until it is delivered
+	holding  atomic.Pointer[heldOutput] // the same for other goroutines, unless it has been let through
+	reminded atomic.Bool
 
 	ctx   context.Context
 	stops chan struct{} // has a value if a Stop has come since it was last read
@@ -83,7 +91,10 @@ type Supervisor struct {
 // its cause, when one of them asks us to stop.
 func Supervise(c Command) (*Supervisor, context.Context) {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	s := &Supervisor{Command: c, input: newInput(c.Stdin, c.Buffer), ctx: ctx, stops: make(chan struct{}, 1), drain: make(chan struct{}, 1)}
+	s := &Supervisor{Command: c, input: newInput(c.Stdin, c.Streams), holds: c.holdsOutput(), ctx: ctx, stops: make(chan struct{}, 1), drain: make(chan struct{}, 1)}
+	if s.holds {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // so that a closed output is an error, and not our end
+	}
 	s.group.relaySignals(c.Complain, func(stop Stop) (passOn bool) {
 		cancel(stop)
 		raise(s.stops)
@@ -107,18 +118,35 @@ func raise(flag chan<- struct{}) {
 // limit unless that is 0. The error is a [*StartError] if the command didn't start,
 // or the context's if a Stop came first. Any other is a failure of its streams.
 func (s *Supervisor) Run(env []string, limit time.Duration) (Exit, error) {
-	stdin, err := s.input.replay()
+	broken := make(chan error, 2) // one for each stream
+	stdin, endInput, err := s.input.replay(broken)
 	if err != nil {
 		return Exit{}, err
 	}
-	defer stdin.close()
-	stdout, err := s.output()
+	exit, err := s.runOn(stdin, env, limit, broken)
+	endInput()
+	exit.Unread = diedOfClosedPipe(exit.Code, s.Stdout)
+	if s.held != nil {
+		if stuck := s.held.settle(); stuck != nil {
+			s.held = nil
+			return exit, stuck
+		}
+	}
+	if s.Streams == Guarded {
+		exit.Unsafe = s.whyNoRetry()
+	}
+	return exit, err
+}
+
+func (s *Supervisor) runOn(stdin *os.File, env []string, limit time.Duration, broken chan error) (Exit, error) {
+	stdout, started, err := s.output(broken)
 	if err != nil {
 		return Exit{}, err
 	}
 	cmd := exec.Command(s.Argv[0], s.Argv[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = stdin.file, stdout, s.Stderr, append(os.Environ(), env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Env = stdin, stdout, s.Stderr, append(os.Environ(), env...)
 	ended, err := s.group.start(s.ctx, cmd)
+	started()
 	if errors.Is(err, context.Canceled) {
 		return Exit{}, err
 	}
@@ -126,13 +154,25 @@ func (s *Supervisor) Run(env []string, limit time.Duration) (Exit, error) {
 		return Exit{}, &StartError{err}
 	}
 	defer s.group.release()
-	exit, err := s.await(ended, limit, stdin.broken)
-	exit.Unread = diedOfClosedPipe(exit.Code, stdout)
-	return exit, err
+	return s.await(ended, limit, broken)
+}
+
+func (s *Supervisor) whyNoRetry() error {
+	const advice = "to keep it all, pass --buffer, with enough room in the temporary folder"
+	switch {
+	case s.LosesInput():
+		return errors.New("standard input is a pipe, which this system can't replay without taking it: " +
+			"pass --buffer if the command reads it, or --stream if it doesn't")
+	case s.input.spool != nil && s.input.spool.whySpilled() != nil:
+		return fmt.Errorf("standard input couldn't be kept (%w): %s", s.input.spool.whySpilled(), advice)
+	case s.held != nil && s.held.spilled != nil:
+		return fmt.Errorf("standard output couldn't be held back (%w): %s, or if it is a log, pass --stream", s.held.spilled, advice)
+	}
+	return nil
 }
 
 // await waits for the command. If it is cut short, so is all that it started.
-func (s *Supervisor) await(ended <-chan Exit, limit time.Duration, inputBroken <-chan error) (Exit, error) {
+func (s *Supervisor) await(ended <-chan Exit, limit time.Duration, broken <-chan error) (Exit, error) {
 	var expired, drained <-chan time.Time
 	if limit > 0 {
 		expired = time.After(limit)
@@ -148,7 +188,7 @@ func (s *Supervisor) await(ended <-chan Exit, limit time.Duration, inputBroken <
 		case <-expired:
 			_ = s.terminate(ended) // however it ended, it timed out
 			return Exit{Code: CodeTimedOut, How: "timed out", TimedOut: true}, nil
-		case err := <-inputBroken:
+		case err := <-broken:
 			return s.terminate(ended), err
 		case result := <-ended:
 			result.Signalled = s.group.gotStop(result)

@@ -57,13 +57,13 @@ func TestOverlappingReplaysEachGetEverything(t *testing.T) {
 	s := &spool{source: iotest.HalfReader(strings.NewReader(want))}
 	var readers sync.WaitGroup
 	for range 4 {
-		f, err := s.replay()
+		file, end, err := s.replay(nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		readers.Go(func() {
-			defer f.close()
-			if got, err := io.ReadAll(f.file); string(got) != want || err != nil {
+			defer end()
+			if got, err := io.ReadAll(file); string(got) != want || err != nil {
 				t.Errorf("%d bytes, %v", len(got), err)
 			}
 		})
