@@ -45,7 +45,7 @@ func TestCheckFiles(t *testing.T) {
 		{"wrong --exclude good/wrong --exclude spec", `checked 2 schedules`, 2},
 		{". --exclude [", `--exclude: must be a name or a path`, 2},
 		{"good/README.md", `^checked 0 schedules in 1 file\n$`, 0},
-		{"good/chart.yaml", `^good/chart.yaml:\d: error: the file is not valid YAML`, 2},
+		{"good/chart.yaml", `^good/chart.yaml:\d: error: the file is a template`, 2},
 		{"good/crontab --tz Europe/Berlin", `^checked 1 schedule`, 0},
 		{"good/crontab --dialect quartz", `--dialect has no effect on files`, 0},
 		{"noted", `^noted/month.cron:1: note: day-of-month "31".* there\nchecked 1 schedule in 1 file, and found 1 note\n$`, 0},

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/intervalok/intervalok/cron"
 )
@@ -20,8 +22,8 @@ var (
 	// job splits a line into a descriptor or up to five fields, and the rest.
 	job      = regexp.MustCompile(`^(@every[ \t]+[^ \t]+|@[^ \t]*|[^ \t]+(?:[ \t]+[^ \t]+){0,4})[ \t]*(.*)$`)
 	jobStart = regexp.MustCompile(`^(@\w+(\s|$)|[\d*][\d*,/-]*\s+[\d*])`)
-	// blank matches what envsubst, Jinja, ERB, Terraform, autoconf or sed is to fill in.
-	blank    = regexp.MustCompile(`\{[{%#]|\$[{(A-Za-z_]|<%|%\{|@\w+@|%\w+%|__\w+__`)
+	// blank matches what envsubst, Jinja, ERB, Terraform, autoconf, Python or sed is to fill in.
+	blank    = regexp.MustCompile(`\{[{%#]|\$[{(A-Za-z_]|<%|%\{|@\w+@|%\w+%|__\w+__|\{\w+\}`)
 	pathPart = regexp.MustCompile(`/[A-Za-z.]`)
 )
 
@@ -64,16 +66,20 @@ func (r *file) readCrontab(kind format) error {
 	var zone *time.Location // from CRON_TZ
 	for i, line := range r.lines {
 		line = strings.TrimLeft(line, " \t")
-		if strings.TrimSpace(line) == "" || isComment(line) || r.template != nil && (timeIsBlank(line) || !jobStart.MatchString(line)) {
+		if first, _ := utf8.DecodeRuneInString(line); unicode.IsSpace(first) || unicode.Is(unicode.Cf, first) {
+			r.found(Entry{Line: i + 1, Err: fmt.Errorf("the line starts with %U, which cron doesn't take for a space: remove it, or write a plain space", first)})
+			continue
+		}
+		if line == "" || isComment(line) || r.template != nil && (timeIsBlank(line) || !jobStart.MatchString(line)) {
 			continue
 		}
 		var e Entry
 		if m := variable.FindStringSubmatch(line); m != nil {
-			e, zone = crontabVariable(m[1], strings.TrimRight(m[2], " \t"), zone)
+			e, zone = r.crontabVariable(m[1], strings.TrimRight(m[2], " \t"), zone)
 		} else {
 			e = r.crontabJob(line, zone, kind == systemCrontab)
 		}
-		if i == len(r.lines)-1 {
+		if i == len(r.lines)-1 && !r.busyBox {
 			e.Warnings = append(e.Warnings, "the last line has no line end, so Debian's cron refuses the whole file: add one")
 		}
 		if e.IsSchedule || e.Err != nil || len(e.Warnings)+len(e.Notes) > 0 {
@@ -100,14 +106,21 @@ func (r *file) checkBytes() {
 
 var (
 	expansion = regexp.MustCompile(`\$(\{?[A-Z_]|\()`)
-	// valueComment matches a value that has a comment after it, outside quotes.
-	valueComment = regexp.MustCompile(`^(#\s|("[^"]*"|'[^']*')\s*#|[^"'].*\s#)`)
+	// valueComment matches a value without quotes that has a comment after it.
+	valueComment = regexp.MustCompile(`^(#\s|[^"'].*\s#)`)
+	// wellQuoted matches a value that starts with no quote, or ends where its quote does.
+	wellQuoted = regexp.MustCompile(`^($|[^"']|"[^"]*"$|'[^']*'$)`)
 )
 
 // crontabVariable also returns the zone for the lines below. No message shows a value
 // other than a zone, as it may be a secret.
-func crontabVariable(name, value string, zone *time.Location) (Entry, *time.Location) {
+func (r *file) crontabVariable(name, value string, zone *time.Location) (Entry, *time.Location) {
 	e := Entry{Text: name}
+	if !wellQuoted.MatchString(value) && !r.busyBox {
+		e.Err = fmt.Errorf("the value of %s starts with a quote and doesn't end where that is closed, so Debian's cron refuses the whole file: "+
+			"put the whole value in the quotes, and any comment on a line of its own", name)
+		return e, zone
+	}
 	if value == "" {
 		e.Notes = append(e.Notes, fmt.Sprintf(`Debian 12's cron refuses a variable with no value, though Debian 13, cronie and BusyBox take it: %s="" suits them all`, name))
 	}
@@ -157,7 +170,8 @@ func (r *file) crontabJob(line string, zone *time.Location, hasUser bool) Entry 
 	switch {
 	case !e.IsSchedule:
 	case sixthField.MatchString(command):
-		e.Err = errors.New("the schedule has more than five fields, and a crontab has no seconds or years: write minute, hour, day-of-month, month and day-of-week")
+		e.Err = errors.New("the schedule has more than five fields, and a crontab has no seconds or years: write minute, hour, day-of-month, month and day-of-week; " +
+			"supercronic takes a year, or seconds and a year, so for it, accept this with # intervalok:ignore")
 	case strings.Contains(strings.Fields(line)[0], "="): // our prefixes are no part of a crontab
 		e.Err = errors.New("a line must start with a minute, a descriptor such as @daily, or a variable's name")
 	default:
@@ -166,14 +180,14 @@ func (r *file) crontabJob(line string, zone *time.Location, hasUser bool) Entry 
 	if e.Err == nil && hasUser {
 		command, e.Err = afterUser(command)
 	}
-	if e.Err == nil && len(command) > longestCommand {
+	if e.Err == nil && len(command) > longestCommand && !r.busyBox {
 		e.Err = fmt.Errorf("the command has %d bytes, and Debian's cron refuses the whole file for one over %d: put it in a script", len(command), longestCommand)
 	}
 	command = escaped.ReplaceAllString(command, "")
 	if m := shellComment.FindStringSubmatch(command); m != nil {
 		command = m[1]
 	}
-	if strings.Contains(command, "%") && r.template == nil {
+	if strings.Contains(command, "%") && r.template == nil && !r.busyBox {
 		e.Warnings = []string{`Debian's cron and cronie end the command at an unescaped %, and send it the rest as input: for them, write \%; ` +
 			"BusyBox and supercronic need the % as it is, so for them, accept this with # intervalok:ignore"}
 	}

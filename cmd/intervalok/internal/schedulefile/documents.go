@@ -56,10 +56,35 @@ func (r *file) readDocument(root *yaml.Node, asJSON []byte) {
 	}
 	r.readWorkflow(root)
 	r.readCronJob(root)
-	items, _ := r.tree.get(root, "items") // of a List, as kubectl get prints
-	for _, item := range r.tree.items(items) {
-		r.readCronJob(item)
+	for _, list := range r.tree.all(root, "items", "objects") { // of a List, as kubectl get prints, or of an OpenShift Template
+		for _, item := range r.tree.items(list.value) {
+			r.readCronJob(item)
+		}
 	}
+}
+
+// checkKeys reports each of some keys that a mapping repeats, or has in another letter case.
+// It returns whether there was any.
+func (r *file) checkKeys(system string, n *yaml.Node, keys ...string) (faulty bool) {
+	for _, key := range keys {
+		for i, p := range r.tree.all(n, key) {
+			switch {
+			case p.key.Value != key:
+				r.refuse(p.key, fmt.Errorf("letter case matters to %s: write the key as %s", system, key))
+			case i > 0:
+				r.refuse(p.key, fmt.Errorf("the key %s is given twice, which %s refuses: give it once, and each schedule an entry of its own", key, system))
+			default:
+				continue
+			}
+			faulty = true
+		}
+	}
+	return faulty
+}
+
+// refuse reports a key that keeps a schedule from running.
+func (r *file) refuse(key *yaml.Node, err error) {
+	r.found(Entry{Line: key.Line, Text: key.Value, IsSchedule: true, Err: err})
 }
 
 var placeholder = regexp.MustCompile(`\{\{|\$[{(A-Za-z_]`)
@@ -67,6 +92,9 @@ var placeholder = regexp.MustCompile(`\{\{|\$[{(A-Za-z_]`)
 // isTemplate reports whether a value is left for Helm, envsubst or the like to fill
 // in, and remembers that. Without quotes, {{ x }} is a mapping in a mapping.
 func (r *file) isTemplate(values ...*yaml.Node) bool {
+	if r.readAsIs {
+		return false
+	}
 	for _, n := range values {
 		if placeholder.MatchString(n.Value) || n.Kind == yaml.MappingNode && len(n.Content) > 0 && n.Content[0].Kind == yaml.MappingNode {
 			r.template = unreadable{n.Line, errTemplate}

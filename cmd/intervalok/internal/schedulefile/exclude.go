@@ -8,46 +8,43 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // A Pattern matches files and folders as a line of .gitignore does.
 type Pattern struct {
-	parts      []string // ** stands for any number of folders
+	glob       string
 	folderOnly bool
 }
 
+// Braces are plain text to git, and stand in the names of many templates' folders.
+var plainBraces = strings.NewReplacer(`\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`)
+
 // ParsePattern reads a pattern. One with no slash, except at its end, matches at any depth.
 func ParsePattern(text string) (Pattern, error) {
-	text, folderOnly := strings.CutSuffix(filepath.ToSlash(strings.TrimSpace(text)), "/")
-	if _, err := path.Match(text, ""); err != nil || text == "" || text[0] == '!' {
+	text, folderOnly := strings.CutSuffix(plainBraces.Replace(filepath.ToSlash(strings.TrimSpace(text))), "/")
+	if !doublestar.ValidatePattern(text) || text == "" || text[0] == '!' {
 		return Pattern{}, errors.New("must be a name or a path, in which *, ?, [a-z] and ** are wildcards")
 	}
 	if !strings.Contains(text, "/") {
 		text = "**/" + text
 	}
-	text = strings.ReplaceAll(strings.TrimPrefix(path.Clean(text), "/"), "[!", "[^")
-	return Pattern{strings.Split(text, "/"), folderOnly}, nil
+	text = strings.TrimPrefix(path.Clean(text), "/")
+	if strings.HasSuffix(text, "/**") {
+		text += "/*" // to git, that is what lies in a folder, and not the folder itself
+	}
+	return Pattern{text, folderOnly}, nil
 }
 
 // matches reports whether the pattern matches a path, or a folder that it lies in.
-func (p Pattern) matches(names []string, isDir bool) bool {
-	// reached[i] says that the parts so far can match the first i names.
-	reached := make([]bool, len(names)+1)
-	reached[0] = true
-	for _, part := range p.parts {
-		if part == "**" {
-			for i := range names {
-				reached[i+1] = reached[i+1] || reached[i]
-			}
-			continue
+func (p Pattern) matches(name string, isDir bool) bool {
+	for ; name != "."; name, isDir = path.Dir(name), true {
+		if (isDir || !p.folderOnly) && doublestar.MatchUnvalidated(p.glob, name) {
+			return true
 		}
-		for i := len(names); i > 0; i-- {
-			matched, _ := path.Match(part, names[i-1]) // ParsePattern has checked it
-			reached[i] = reached[i-1] && matched
-		}
-		reached[0] = false
 	}
-	return slices.Contains(reached[1:len(names)], true) || reached[len(names)] && (isDir || !p.folderOnly)
+	return false
 }
 
 // excludes tries the patterns on a path from the working directory, and from the folder
@@ -60,8 +57,7 @@ func (f *Finder) excludes(name, inRoot string, isDir bool) bool {
 	full, _ := filepath.Abs(name)
 	fromHere, _ := filepath.Rel(here, full)
 	for _, relative := range []string{inRoot, fromHere} {
-		names := strings.Split(filepath.ToSlash(relative), "/")
-		if relative != "." && filepath.IsLocal(relative) && slices.ContainsFunc(f.Exclude, func(p Pattern) bool { return p.matches(names, isDir) }) {
+		if relative != "." && filepath.IsLocal(relative) && slices.ContainsFunc(f.Exclude, func(p Pattern) bool { return p.matches(filepath.ToSlash(relative), isDir) }) {
 			return true
 		}
 	}

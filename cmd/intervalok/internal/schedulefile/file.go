@@ -16,6 +16,8 @@ type file struct {
 	path    string
 	named   bool // by the user, and not found in a folder
 	ignored bool // by git
+	// readAsIs is set for a repository's own workflow, which nothing fills in before GitHub reads it.
+	readAsIs bool
 
 	raw   []byte
 	data  []byte // as PlainText leaves it
@@ -64,7 +66,7 @@ func (r *file) read() error {
 		return r.readCrontab(userCrontab)
 	}
 	if err := r.readYAML(); saysCronJob.Match(r.data) { // or else nothing says that it should be YAML
-		return err
+		return r.parsed(err)
 	}
 	return nil
 }
@@ -106,10 +108,15 @@ type syntaxError struct{ unreadable }
 // runs, unless it is a template. Even then, a schedule that lacks its quotes is no part of that.
 func (r *file) parsed(err error) error {
 	fault, ok := errors.AsType[unreadable](err)
-	if !ok || errors.Is(fault.error, errTemplate) || !r.workflow && !saysCronJob.Match(r.data) {
+	if !ok || errors.Is(fault.error, errTemplate) {
 		return err
 	}
-	if !templateMark.Match(r.data) || fault.line <= len(r.lines) && unquoted.MatchString(r.lines[fault.line-1]) && !templateMark.MatchString(r.lines[fault.line-1]) {
+	runs := r.workflow || saysCronJob.Match(r.data)
+	lacksQuotes := fault.line <= len(r.lines) && unquoted.MatchString(r.lines[fault.line-1]) && !templateMark.MatchString(r.lines[fault.line-1])
+	switch {
+	case templateMark.Match(r.data) && !r.readAsIs && (!runs || !lacksQuotes):
+		return unreadable{fault.line, errTemplate}
+	case runs:
 		return syntaxError{fault}
 	}
 	return err

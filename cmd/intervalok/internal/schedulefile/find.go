@@ -40,7 +40,7 @@ func (f *Finder) Search(path string) {
 		f.walk(filepath.Clean(path) + string(filepath.Separator)) // which lets the folder be a symbolic link
 	default:
 		r := file{Finder: f, guess: guessFrom(path), path: path, named: true}
-		r.load()
+		r.load(path)
 	}
 }
 
@@ -61,7 +61,7 @@ func (f *Finder) walk(root string) {
 		case !isDir:
 			if g := guessFrom(path); g.format != unknownFormat && !f.excludes(path, inRoot, false) && isRegular(path) {
 				r := file{Finder: f, guess: g, path: path, ignored: ignored[inRoot]}
-				r.load()
+				r.load(root)
 			}
 		}
 		return nil
@@ -74,8 +74,9 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// load reads the file from the disk, and reports what is in it.
-func (r *file) load() {
+// load reads the file from the disk, and reports what is in it. searched is the path that the user gave.
+func (r *file) load(searched string) {
+	r.readAsIs = r.workflow && isOwnWorkflow(r.path, searched)
 	in, err := os.Open(r.path)
 	if err == nil {
 		defer in.Close()

@@ -1,6 +1,7 @@
 package schedulefile_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,9 +66,14 @@ func TestFiles(t *testing.T) {
 		{"a.crontab", "0 1 * * * a", "1 … [the last line has no line end…]"},
 		{"a.crontab", "0 1 * * * a\n# end", "1 …*"},
 		{"a.cron", "0 0 9 * * * x\n0 0 9 * * ? x\n@every 5m x\n@REBOOT x\n0 9 * * x\n0\u00a09 * * * x y\n", "1 error …five fields…\n2 error …five fields…\n3 error …*/5…\n4 error …\n5 error …day-of-week…\n6 error …U+00A0…"},
+		{"a.cron", "A=\"x\nA='x' y\nA=\"a\"b\"\nA=\"a'b\" \nA=x\"\n", "1 error …quote…\n2 error …quote…\n3 error …quote…"},
+		{"a.cron", "\u00a0@daily x\n \u2003# c\n\u00a0\n\u200b\n\f\n", "1 error …U+00A0…\n2 error …U+2003…\n3 error …U+00A0…\n4 error …U+200B…\n5 error …U+000C…"},
+		{"etc/crontabs/root", "0 1 * * * date +%F\n", "1 crontab UTC 0 1 * * *"},
+		{"crontab", "{CRON} backup\n", "named, and passed over"},
+		{"crontab", "*/5 * * * * * * x\n", "1 error …supercronic…intervalok:ignore"},
 		{"a.cron", "\xff\xfe0\x00", "1 error …UTF-16…"},
 		{"a.cron", "#!/bin/sh\nset -e\nbackup\n", "passed over"},
-		{"a.cron", "PATH=$PATH:/opt/bin\nA=b # c\nB=\"b\" # c\nC=\"b # c\"\nD=a#b$1\n", " [cron expands nothing…PATH…]\n [to cron, the comment…A…]\n [to cron, the comment…B…]"},
+		{"a.cron", "PATH=$PATH:/opt/bin\nA=b # c\nB=\"b\" # c\nC=\"b # c\"\nD=a#b$1\n", " [cron expands nothing…PATH…]\n [to cron, the comment…A…]\n3 error the value of B starts with a quote…"},
 		{"a.cron", "@daily " + strings.Repeat("x", 998) + "\n@daily " + strings.Repeat("x", 999) + "\n", "1 crontab…\n2 error the command has 999 bytes…"},
 		{"a.cron", "\ufeff@daily x\n", "1 error …byte order mark…\n1 crontab…"},
 		{"a.cron", "# a\r\n@daily x\r\n", "2 error …CRLF…\n2 crontab…"},
@@ -93,6 +99,11 @@ func TestFiles(t *testing.T) {
 		{"a.yml", "kind: List\nitems:\n- &a {kind: CronJob, spec: &s {schedule: '@daily'}}\n- <<: *a\n  spec: {<<: *s, timeZone: Etc/UTC}\n", "3 kubernetes UTC @daily\n3 kubernetes Etc/UTC @daily"},
 		{"a.json", "\t{\"kind\": \"CronJob\", \"x\": \"\\ud83d\\ude00\",\n\"spec\": {\n\"schedule\": \"0 0 * * 7\"}}", "3 error …day-of-week…"},
 		{"a.yaml", cronJob + "'@daily'\n  timeZone: europe/berlin\n", "5 error …write Europe/Berlin"},
+		{"a.yaml", cronJob + "'@daily'\n  schedule: '@hourly'\n", "5 error the key schedule is given twice…"},
+		{"a.yaml", "kind: CronJob\nspec:\n  jobTemplate:\n    schedule: '@daily'\n", "4 error schedule is an unknown field…"},
+		{"a.yaml", cronJob + "'@daily'\n  jobTemplate:\n    metadata: {labels: {schedule: daily}}\n    spec: {timeZone: UTC}\n", "7 error timeZone is an unknown field…\n4 kubernetes…"},
+		{"a.yaml", "apiVersion: batch.example.com/v1\nkind: CronJob\nspec: {schedule: {minute: 5}}\n", ""},
+		{"a.yaml", "kind: Template\nobjects:\n- {kind: CronJob, spec: {schedule: '@daily'}}\n- {kind: CronJob, spec: {schedule: '${WHEN}'}}\n", "3 kubernetes…\nnamed, and passed over"},
 		{"a.yaml", cronJob + "'@daily'\n  timezone: UTC\n", "5 error …as timeZone"},
 		{"a.yaml", strings.ToLower(cronJob) + "'@daily'\n", "2 error …kind: CronJob"},
 		{"a.yaml", cronJob + "'@daily'\n  timeZone: Local\n", "5 error …"},
@@ -124,7 +135,18 @@ func TestFiles(t *testing.T) {
 		{".github/workflows/w.yml", "on:\n  schedule:\n    - cron: */15 * * * *\nenv: ${{ github.ref }}\n", "3 error …needs quotes"},
 		{".github/workflows/w.yml", "on:\n  schedule:\n    - cron: */15 * * * *\nrun: docker ps -f '{{.ID}}'\n", "3 error …needs quotes"},
 		{".github/workflows/w.yml", "on: [push\n", "1 error …not valid YAML…"},
-		{".github/workflows/w.yml", "{% if ci %}\n" + workflow("@daily"), "named, and passed over"},
+		{".github/workflows/w.yml", "{% if ci %}\n" + workflow("@daily"), "1 error …not valid YAML…"},
+		{"template/.github/workflows/w.yml", "{% if ci %}\n" + workflow("@daily"), "named, and passed over"},
+		{".github/workflows/w.yml", workflow("0 9 * * *") + "run: docker inspect -f {{.Id}}: x\n", "5 error …not valid YAML…"},
+		{".github/workflows/w.yml", workflow("$cron-weekly"), "4 error …five plain fields…"},
+		{"workflow-templates/w.yml", workflow("$cron-weekly"), "named, and passed over"},
+		{"w.yml", workflow("0 9 * * *") + "      cron: 0 10 * * *\n", "5 error the key cron is given twice…"},
+		{"w.yml", workflow("0 9 * * *") + "  schedule: []\n", "5 error the key schedule is given twice…"},
+		{"w.yml", "on: push\n" + workflow("0 9 * * *"), "2 error the key on is given twice…"},
+		{"w.yml", "on:\n  Schedule:\n  - cron: 0 9 * * *\n", "2 error …as schedule"},
+		{"w.yml", "on: push\nschedule:\n- cron: 0 9 * * *\njobs: {}\n", "2 error …directly under on…"},
+		{".github/workflows/w.yml", "on:\n  push:\n    schedule:\n    - cron: 0 9 * * *\n", "3 error …directly under on…"},
+		{".github/workflows/w.yml", "on:\n  workflow_dispatch:\n    inputs:\n      schedule: {type: string}\njobs:\n  schedule: {}\n", ""},
 		{"w.yml", "on:\n  schedule:\n    - cron: */15 * * * *\n", "named, and passed over"},
 		{"w.yml", "# kind: CronJob\non: [push\n", "passed over"},
 		{"w.yml", workflow("@daily"), "4 error …five plain fields…"},
@@ -164,6 +186,7 @@ func TestANamedFileIsNeverPassedOver(t *testing.T) {
 	for _, tt := range []struct{ name, text, want string }{
 		{"a.yaml", cronJob + "*/5 * * * *\n", "4 error the file is not valid YAML"},
 		{"a.yaml", cronJob + "'{{ .Values.schedule }}'\n", "4 error the file is a template"},
+		{"a.yaml", "{{- if .Values.on }}\n" + cronJob + "'@daily'\n{{- end }}\n", "1 error the file is a template"},
 		{"a.json", "{\n\"at\": [],\n}", "3 error "},
 		{"a.cron", strings.Repeat("#", schedulefile.MaxSize+1), "1 error the file is too large"},
 		{"root", "PATH=/bin\n61 * * * * x\n", "2 error cron: minute"},
@@ -194,6 +217,30 @@ func TestAliasesAreBounded(t *testing.T) {
 		}
 		if _, err := schedulefile.ReadSpec("a.yaml", strings.NewReader(text)); err == nil {
 			t.Errorf("%.60q is a spec", text)
+		}
+	}
+}
+
+func TestExcludeMatchesAsGitDoes(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a/crontab", "a/b/crontab", "crontab/x.cron", "{{x}}/crontab"} {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte("@daily x\n"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for text, want := range map[string]string{
+		"a/**/": "a/crontab crontab/x.cron {{x}}/crontab", "**/crontab/**": "a/b/crontab a/crontab {{x}}/crontab", "a/**": "crontab/x.cron {{x}}/crontab",
+		"crontab": "", "a/**/crontab": "crontab/x.cron {{x}}/crontab", "{{x}}": "a/b/crontab a/crontab crontab/x.cron", "/[!a0]*": "a/b/crontab a/crontab",
+	} {
+		pattern, err := schedulefile.ParsePattern(text)
+		var left []string
+		f := schedulefile.Finder{Zone: time.UTC, Exclude: []schedulefile.Pattern{pattern}, Found: func(e schedulefile.Entry) {
+			left = append(left, filepath.ToSlash(e.Path[len(dir)+1:]))
+		}}
+		f.Search(dir)
+		if got := strings.Join(left, " "); got != want || err != nil {
+			t.Errorf("%s leaves %s, with %v", text, got, err)
 		}
 	}
 }

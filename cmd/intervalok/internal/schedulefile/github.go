@@ -14,9 +14,18 @@ import (
 	"github.com/intervalok/intervalok/internal/english"
 )
 
-// readWorkflow goes by GitHub's documentation of on.schedule.
+// readWorkflow goes by GitHub's documentation of on.schedule, and by its own parser.
 func (r *file) readWorkflow(root *yaml.Node) {
-	on, _ := r.tree.get(root, "on")
+	on, line := r.tree.get(root, "on")
+	_, jobs := r.tree.get(root, "jobs")
+	isWorkflow := r.workflow || line > 0 && jobs > 0
+	if isWorkflow {
+		r.findMisplacedSchedules(root, on)
+	}
+	schedules := slices.ContainsFunc(r.tree.all(root, "on"), func(p pair) bool { return len(r.tree.all(p.value, "schedule")) > 0 })
+	if !schedules || r.checkKeys("GitHub", root, "on") || r.checkKeys("GitHub", on, "schedule") {
+		return
+	}
 	list, line := r.tree.get(on, "schedule")
 	if line > 0 && list.Kind != yaml.SequenceNode && !r.isTemplate(list) {
 		r.found(Entry{Line: line, IsSchedule: true, Err: errWorkflowShape})
@@ -37,6 +46,8 @@ func (r *file) readWorkflow(root *yaml.Node) {
 		case unknown >= 0:
 			key := keys[unknown].key
 			e.Line, e.Err = key.Line, fmt.Errorf("unknown key %.40q: in a schedule, GitHub takes only cron and timezone, in lower case", key.Value)
+		case r.checkKeys("GitHub", item, "cron", "timezone"):
+			continue
 		case e.Err != nil:
 			e.Line = zoneLine
 		case line == 0:
@@ -48,6 +59,17 @@ func (r *file) readWorkflow(root *yaml.Node) {
 			}
 		}
 		r.found(e)
+	}
+}
+
+// findMisplacedSchedules reports one that is indented too little or too much, or has another name.
+func (r *file) findMisplacedSchedules(root, on *yaml.Node) {
+	misplaced := append(r.tree.all(root, "schedule", "cron"), r.tree.all(on, "cron", "schedules")...)
+	for _, event := range r.tree.pairs(on, 0) {
+		misplaced = append(misplaced, r.tree.all(event.value, "schedule")...)
+	}
+	for _, p := range misplaced {
+		r.refuse(p.key, fmt.Errorf("GitHub refuses %s here: write schedule directly under on, beside the other events", p.key.Value))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,33 +15,29 @@ import (
 
 var ownPrefix = regexp.MustCompile(`(?i)\b(DIALECT|GAP|FOLD|HASH|ANCHOR)=`)
 
-// readCronJob passes over one with no schedule, which is a patch for another.
+// readCronJob passes over one with no schedule, which is a patch for another, and
+// one of another API group, which has rules of its own.
 func (r *file) readCronJob(object *yaml.Node) {
 	kind, kindLine := r.tree.get(object, "kind")
-	if !strings.EqualFold(kind.Value, "CronJob") {
+	version, _ := r.tree.get(object, "apiVersion")
+	group, _, grouped := strings.Cut(version.Value, "/")
+	if !strings.EqualFold(kind.Value, "CronJob") || grouped && group != "batch" {
 		return
 	}
 	spec, _ := r.tree.get(object, "spec")
+	r.findMisplacedFields(object, spec)
 	schedule, line := r.tree.get(spec, "schedule")
 	zoneName, zoneLine := r.tree.get(spec, "timeZone")
-	if line == 0 || r.isTemplate(schedule, zoneName) {
+	if r.checkKeys("Kubernetes", spec, "schedule", "timeZone") || line == 0 || r.isTemplate(schedule, zoneName) {
 		return
 	}
 	e, zone := Entry{Line: line, Text: schedule.Value, IsSchedule: true}, r.Zone
 	if !isNull(zoneName) {
 		zone, e.Err = exactZone("timeZone", zoneName.Value)
 	}
-	keys := r.tree.pairs(spec, 0)
-	miswritten := func(key string) bool {
-		return slices.ContainsFunc(keys, func(p pair) bool { return strings.EqualFold(p.key.Value, key) && p.key.Value != key })
-	}
 	switch {
 	case kind.Value != "CronJob":
 		e.Line, e.Err = kindLine, errors.New("letter case matters to Kubernetes: write kind: CronJob")
-	case miswritten("schedule"):
-		e.Err = errors.New("letter case matters to Kubernetes: write the key as schedule")
-	case miswritten("timeZone"):
-		e.Line, e.Err = zoneLine, errors.New("letter case matters to Kubernetes: write the key as timeZone")
 	case e.Err != nil:
 		e.Line = zoneLine
 	case !isNull(zoneName) && strings.Contains(e.Text, "TZ="):
@@ -55,6 +50,20 @@ func (r *file) readCronJob(object *yaml.Node) {
 		e.Cron = nil
 	}
 	r.found(e)
+}
+
+// findMisplacedFields reports a schedule or a zone that is indented too little or too much.
+func (r *file) findMisplacedFields(object, spec *yaml.Node) {
+	places, n := []*yaml.Node{object}, spec
+	for _, key := range []string{"jobTemplate", "spec", "template", "spec"} {
+		n, _ = r.tree.get(n, key)
+		places = append(places, n)
+	}
+	for _, place := range places {
+		for _, p := range r.tree.all(place, "schedule", "timeZone") {
+			r.refuse(p.key, fmt.Errorf("%s is an unknown field to Kubernetes here: put it directly under the CronJob's own spec", p.key.Value))
+		}
+	}
 }
 
 // parseForKubernetes refuses what the dialect forgives and the API server doesn't.

@@ -1,6 +1,7 @@
 package schedulefile
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -24,7 +25,8 @@ type guess struct {
 	unsure bool
 	// unread is set for a file in cron.d that Debian's cron passes over for its name.
 	unread   bool
-	workflow bool // GitHub will parse it
+	workflow bool // it is where GitHub looks for one
+	busyBox  bool // it is where BusyBox's cron looks for one
 }
 
 var (
@@ -52,10 +54,22 @@ func guessFrom(path string) guess {
 		return guess{format: systemCrontab}
 	case name == "cron.d" || strings.HasSuffix(name, ".cron.d"): // debhelper installs these in cron.d
 		return guess{format: systemCrontab, unsure: true}
+	case parent == "crontabs" && filepath.Base(filepath.Dir(folder)) == "etc":
+		return guess{format: userCrontab, unsure: true, busyBox: true}
 	case name == "crontab" || ext == ".cron" || ext == ".crontab":
 		return guess{format: userCrontab}
 	case parent == "crontabs" || endsInTab.MatchString(name):
 		return guess{format: userCrontab, unsure: true}
 	}
 	return guess{}
+}
+
+// isOwnWorkflow reports whether a file in .github/workflows is at the top of a repository, and not in
+// a template for one. Without a .git to say so, the top is where the user's search starts, or above.
+func isOwnWorkflow(path, searched string) bool {
+	top, _ := filepath.Abs(filepath.Join(path, "..", "..", ".."))
+	searched, _ = filepath.Abs(searched)
+	below, err := filepath.Rel(top, searched)
+	_, noGit := os.Lstat(filepath.Join(top, ".git"))
+	return noGit == nil || err == nil && filepath.IsLocal(below)
 }

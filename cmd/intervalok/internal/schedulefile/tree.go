@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -98,6 +99,13 @@ func (t *tree) get(n *yaml.Node, key string) (value *yaml.Node, line int) {
 		}
 	}
 	return &yaml.Node{}, 0
+}
+
+// all returns a mapping's pairs for some keys, in any letter case. YAML's parser lets a key repeat.
+func (t *tree) all(n *yaml.Node, keys ...string) []pair {
+	return slices.DeleteFunc(t.pairs(n, 0), func(p pair) bool {
+		return !slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(p.key.Value, key) })
+	})
 }
 
 // lineOf follows a path such as except[1].days as far as it goes, and returns the
