@@ -38,7 +38,7 @@ func TestCrontabRunsAsStandardDoes(t *testing.T) {
 			t.Error(err)
 			continue
 		}
-		sameInstants(t, s, cron.MustParse("TZ=Europe/Berlin "+expr))
+		sameInstants(t, s, must(asStored("TZ=Europe/Berlin "+expr)))
 		roundTrip(t, s)
 		for _, w := range append(s.Warnings(), s.Notes()...) {
 			if extension.MatchString(w.Message) {

@@ -27,7 +27,7 @@ const (
 	// EventBridge is AWS's cron(minute hour day month weekday year), with or
 	// without the wrapper, rate(5 minutes) and at(2027-03-01T09:00:00). One day
 	// field is ?, Sunday is 1, and years end with 2199.
-	// It skips gaps and runs on a fold's first pass.
+	// It skips gaps and runs on a fold's first pass. With no zone, it is in UTC.
 	EventBridge
 	// Spring is Spring's CronExpression: six fields with seconds first, and
 	// three-letter names. A day must match both day fields. Sunday is 0 or 7, and
@@ -75,6 +75,8 @@ type syntax struct {
 	fixed, wild clockRules // wild is for a schedule whose minute or hour starts with *
 	// robfigZones reads an empty zone as UTC, and Local as no zone.
 	robfigZones bool
+	// inUTC is set if the system reads a schedule that names no zone in UTC.
+	inUTC bool
 	// lenient is set if the dialect lets mistakes through, so that no error should suggest it.
 	lenient bool
 	// bare is set if the dialect has none of the extensions, so that no advice should suggest one.

@@ -11,7 +11,7 @@ import (
 
 var eventBridge = syntax{
 	name: "EventBridge", read: readEventBridge, item: itemWithDayRules, notes: eventBridgeNotes,
-	fewest: 6, most: 6, noSeconds: true, wrapper: "cron", shape: "6 (minute hour day-of-month month day-of-week year)",
+	fewest: 6, most: 6, noSeconds: true, inUTC: true, wrapper: "cron", shape: "6 (minute hour day-of-month month day-of-week year)",
 	weekday: &weekdayFrom1, year: &yearTo2199,
 	fixed: clockRules{GapSkip, FoldFirst}, wild: clockRules{GapSkip, FoldFirst},
 }

@@ -50,6 +50,7 @@ type options struct {
 	gap     Gap
 	fold    Fold
 	strict  bool
+	stored  bool // the text may have been stored, and so must keep the meaning that it had
 }
 
 // A source holds what an expression's values may come from, besides its text.

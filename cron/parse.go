@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"time"
 
 	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
@@ -16,6 +17,9 @@ const maxExpr = 4096
 // Parse reads a cron expression, such as "30 2 * * MON-FRI", "@daily" or
 // "CRON_TZ=Europe/Berlin 0 9 * * *". Letter case and the kind and amount of
 // white space make no difference. An expression over 4 KiB is refused.
+//
+// In the Standard dialect it refuses two things that it would be bound to misread: a step past
+// its field, as in */90, and a weekday's number in an expression that looks like Quartz's.
 //
 // A fault in the expression is a [*ParseError].
 func Parse(expr string, opts ...Option) (*Schedule, error) {
@@ -59,6 +63,7 @@ func (s *Schedule) read(expr word, o *options, limit int) (err *ParseError) {
 	if len(expr.text) > limit {
 		return tooLong(expr, limit)
 	}
+	asked := o.dialect
 	s.body, err = s.prefixes(expr.trim(), o)
 	switch {
 	case err != nil:
@@ -77,6 +82,13 @@ func (s *Schedule) read(expr word, o *options, limit int) (err *ParseError) {
 		s.gap, s.fold = cmp.Or(o.gap, s.gap), cmp.Or(o.fold, s.fold)
 	}
 	s.loc, s.dialect, s.anchorGiven = o.loc, o.dialect, o.anchor != nil && !o.anchor.IsZero()
+	// A prefix alone doesn't do this, as that is how a schedule without a zone was stored.
+	if x.inUTC && asked == o.dialect && s.loc == nil && s.hasFields() {
+		s.loc = time.UTC
+	}
+	if s.misread && !o.stored {
+		return s.misreading()
+	}
 	if o.strict {
 		if faults := s.strictFaults(); len(faults) > 0 {
 			return faults[0]

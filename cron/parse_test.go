@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/internal/seek"
 )
 
 func TestSyntax(t *testing.T) {
@@ -42,7 +43,7 @@ func TestSyntax(t *testing.T) {
 	}
 	for _, tt := range tests {
 		t.Run(tt.expr, func(t *testing.T) {
-			sameInstants(t, cron.MustParse(tt.expr, cron.WithDialect(tt.dialect)), cron.MustParse(tt.sameAs))
+			sameInstants(t, must(asStored("DIALECT="+tt.dialect.String()+" "+tt.expr)), must(asStored(tt.sameAs)))
 		})
 	}
 }
@@ -201,7 +202,7 @@ func TestWarnings(t *testing.T) {
 		{cron.Quartz, "0 0 12 ? * 2-6", ""},
 	}
 	for _, tt := range tests {
-		warnings := cron.MustParse(tt.expr, cron.WithDialect(tt.dialect)).Warnings()
+		warnings := must(asStored(tt.expr, cron.WithDialect(tt.dialect))).Warnings()
 		_, err := cron.Parse(tt.expr, cron.WithDialect(tt.dialect), cron.Strict())
 		if tt.says == "" && (warnings != nil || err != nil) ||
 			tt.says != "" && (len(warnings) != 1 || !strings.Contains(warnings[0].String(), tt.says) || !strings.Contains(fmt.Sprint(err), tt.says)) {
@@ -225,4 +226,43 @@ func TestHashSpreadsWithinItsRange(t *testing.T) {
 	if len(minutes) != 60 || len(hours) != 4 || !hours[22] || !hours[1] || len(days) != 28 || !days[1] || !days[28] || len(weekdays) != 7 {
 		t.Errorf("minutes %v, hours %v, days %v, weekdays %v", minutes, hours, days, weekdays)
 	}
+}
+
+func TestParseRefusesWhatItWouldMisreadButStoredTextOpens(t *testing.T) {
+	for text, says := range map[string]string{
+		"*/90 * * * *": "@every", "0 1,*/25 * * *": "past the field's 24", "*/61 * * * * *": "past", "0 0 * * */8": "past", "0 0 1 */13 *": "past",
+		"0 0 12 ? * 2-6": "Quartz", "0 0 12 ? * 6#3 2030": "Quartz", "TZ=UTC 0 0 12 ? * MON,6L": "Quartz",
+	} {
+		_, err := cron.Parse(text)
+		if fault, ok := errors.AsType[*cron.ParseError](err); !ok || fault.Field == "" || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: got %v", text, err)
+		}
+		var read, scanned cron.Schedule
+		if err := errors.Join(read.UnmarshalText([]byte(text)), scanned.Scan(text)); err != nil || len(read.Warnings()) != 1 {
+			t.Errorf("%s, as stored: %v, with %v", text, err, read.Warnings())
+		}
+	}
+	for _, text := range []string{"*/60 * * * *", "0 */24 * * *", "0 0 12 ? * MON-FRI", "0 0 12 * * 2-6", "0 12 ? * 2-6", "DIALECT=crontab */90 * * * *", "DIALECT=kubernetes */90 * * * *"} {
+		if _, err := cron.Parse(text); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestEventBridgeIsInUTCUnlessItWasStoredWithoutAZone(t *testing.T) {
+	tokyo := time.Date(2027, 1, 1, 0, 0, 0, 0, time.FixedZone("JST", 9*3600))
+	s := cron.MustParse("cron(0 12 * * ? *)", cron.WithDialect(cron.EventBridge))
+	if s.Next(tokyo).Hour() != 21 || s.String() != "DIALECT=eventbridge CRON_TZ=UTC cron(0 12 * * ? *)" {
+		t.Errorf("%v runs at %v", s, s.Next(tokyo))
+	}
+	const stored = "DIALECT=eventbridge cron(0 12 * * ? *)"
+	if err := s.UnmarshalText([]byte(stored)); err != nil || s.Next(tokyo).Hour() != 12 || s.String() != stored {
+		t.Errorf("%v runs at %v: %v", s, s.Next(tokyo), err)
+	}
+}
+
+// asStored reads text as Parse would, but lets through what that refuses as a misreading.
+func asStored(text string, opts ...cron.Option) (*cron.Schedule, error) {
+	stored := seek.Own(new(cron.Schedule)).(interface{ AsStored() cron.Option }).AsStored()
+	return cron.Parse(text, append(opts, stored)...)
 }

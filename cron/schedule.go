@@ -14,7 +14,7 @@ import (
 // and safe to share. A nil or zero Schedule never fires.
 //
 // Its zone is that of its CRON_TZ= or TZ= prefix, else that of [WithLocation],
-// else that of the time passed in. Results come in the zone of the time passed
+// else UTC under WithDialect(EventBridge), else that of the time passed in. Results come in the zone of the time passed
 // in. There is no search horizon: "none" is exact, for the years 1 to 9999.
 type Schedule struct {
 	cal   civil.Calendar
@@ -25,6 +25,7 @@ type Schedule struct {
 	// What the text form, the warnings and the notes need.
 	dialect                   Dialect
 	wild                      bool
+	misread                   bool // whether it is sure not to mean what its author did
 	hashed                    bool // whether an H made use of hash
 	hashGiven                 bool // whether a prefix set it
 	anchorGiven, zonePrefixed bool

@@ -34,6 +34,11 @@ func (s *searcher) Direct() seek.Series { return (*Schedule)(s) }
 
 func (s *searcher) Reading() (_ Dialect, hashed bool) { return s.dialect, s.hashed }
 
+// AsStored returns the option by which a spec reads its expressions as UnmarshalText does.
+func (*searcher) AsStored() Option {
+	return func(o options) options { o.stored = true; return o }
+}
+
 func (s *searcher) Seek(b *seek.Budget, q seek.Query) seek.Answer {
 	if s.every != nil {
 		return seek.Own(s.every.Series).Seek(b, q)

@@ -26,6 +26,7 @@ func readStandard(p parser, body word) *ParseError {
 	if err := words.read(body, p.syntax); err != nil {
 		return err
 	}
+	p.s.misread = looksLikeQuartz(&words)
 	weekday := &words[atWeekday]
 	both := len(weekday.text) > 1 && weekday.startsWith('+')
 	if both {
@@ -41,6 +42,9 @@ func standardItem(p parser, f *field, item word) (run, *ParseError) {
 		}
 	}
 	head, step, stepped, err := f.step(item)
+	if stepped && step > f.size && f.place != atYear {
+		p.s.misread = true
+	}
 	switch {
 	case err != nil:
 		return noRun, err
@@ -97,11 +101,31 @@ func standardWarnings(_ *Schedule, words *layout) (faults []*ParseError) {
 	default:
 		faults = append(faults, bothDaysFault(weekday, eitherRuns+"; put + before the weekday to require both"))
 	}
-	if words[atSecond].text != "" && day.text == "?" && hasNumericWeekday(weekday) {
-		faults = append(faults, fault(weekdayName, weekday,
-			"this looks like Quartz, where Sunday is 1, but here Monday is 1: write names, or use the Quartz dialect"))
+	if looksLikeQuartz(words) {
+		faults = append(faults, quartzFault(weekday))
 	}
 	return faults
+}
+
+// misreading returns the fault for which Parse refuses an expression that it has read.
+func (s *Schedule) misreading() *ParseError {
+	x := dialects[s.dialect]
+	var words layout
+	_ = words.read(s.body, x) // it has been read before
+	for at := range atYear {
+		if faults := longSteps(x, x.field(at), words[at]); faults != nil {
+			return faults[0]
+		}
+	}
+	return quartzFault(words[atWeekday])
+}
+
+func looksLikeQuartz(words *layout) bool {
+	return words[atSecond].text != "" && words[atDay].text == "?" && hasNumericWeekday(words[atWeekday])
+}
+
+func quartzFault(weekday word) *ParseError {
+	return fault(weekdayName, weekday, "this looks like Quartz, where Sunday is 1, but here Monday is 1: write names, or use the Quartz dialect")
 }
 
 func hasNumericWeekday(list word) bool {

@@ -51,14 +51,15 @@ func (s Schedule) MarshalText() ([]byte, error) {
 	return []byte(text), nil
 }
 
-// UnmarshalText reads what MarshalText wrote, or any Standard expression. On
+// UnmarshalText reads what MarshalText wrote, or any Standard expression. As the text may
+// have been stored, what [Parse] refuses as sure to be misread is only a [Warning] here. On
 // an error it leaves s as it was.
 func (s *Schedule) UnmarshalText(text []byte) error {
 	if (word{string(text), 0}).trim().is(neverText) {
 		*s = Schedule{}
 		return nil
 	}
-	parsed, err := parse(string(text), options{}, maxText)
+	parsed, err := parse(string(text), options{stored: true}, maxText)
 	if err == nil {
 		*s = *parsed
 	}

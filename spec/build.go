@@ -108,7 +108,7 @@ func (b *builder) readOptions(s Spec) {
 			b.loc = loc
 		}
 	}
-	reading := expression.Options{Zone: b.loc, HashKey: s.HashKey}
+	reading := expression.Options{Zone: b.loc, HashKey: s.HashKey, Stored: true}
 	if strings.TrimSpace(s.Dialect) != "" {
 		if err := reading.Dialect.UnmarshalText([]byte(s.Dialect)); err != nil {
 			b.fail(place("dialect").fault(err))

@@ -223,3 +223,10 @@ func FuzzSpec(f *testing.F) {
 		}
 	})
 }
+
+func TestAStoredSpecKeepsWhatParseRefuses(t *testing.T) {
+	s, err := spec.Spec{At: []string{"*/90 * * * *"}, Except: []spec.Window{{Days: "0 0 0 ? * 1"}}}.Build()
+	if err != nil || len(s.Warnings()) != 2 {
+		t.Errorf("got %v, with %q", err, s.Warnings())
+	}
+}

@@ -175,7 +175,7 @@ func (k *checker) addEntry(e schedulefile.Entry) {
 // examine settles the zone and the reference, and has the finding look at the schedule.
 func (k *checker) examine(f *finding, s source) error {
 	if dialect, _, _ := expression.CronReading(s.series); s.zone == nil && dialect == cron.EventBridge {
-		s.zone = time.UTC // as on AWS
+		s.zone = time.UTC // a rate has no use for the machine's
 	}
 	loc, err := firstZone(s.zone)
 	if err != nil {

@@ -96,8 +96,14 @@ func (f *sourceFlags) fromText(text string) (source, error) {
 		}
 		return source{}, err
 	}
+	dialect, hashed, isCron := expression.CronReading(e)
+	if dialect == cron.EventBridge && f.reading.Dialect != dialect { // by a prefix, and so not yet in UTC
+		asEventBridge := *f
+		asEventBridge.reading.Dialect = dialect
+		return asEventBridge.fromText(text)
+	}
 	s := expressionSource(e, text)
-	if _, hashed, isCron := expression.CronReading(e); !isCron {
+	if !isCron {
 		s.idleFlags = f.noEffect("on a rule", "dialect", "hash-key")
 	} else if !hashed {
 		s.idleFlags = f.noEffect("on an expression without H", "hash-key")

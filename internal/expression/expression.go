@@ -29,6 +29,7 @@ type Options struct {
 	Zone    *time.Location
 	Dialect cron.Dialect
 	HashKey string
+	Stored  bool // the text may have been stored, so what cron.Parse refuses as a misreading is only a warning
 }
 
 // Parse reads text as whichever of the two it looks like.
@@ -44,7 +45,11 @@ type Reader struct {
 
 // Reader returns a new Reader.
 func (o Options) Reader() *Reader {
-	return &Reader{zone: o.Zone, cron: []cron.Option{cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey)}}
+	r := &Reader{zone: o.Zone, cron: []cron.Option{cron.WithLocation(o.Zone), cron.WithDialect(o.Dialect), cron.WithHashKey(o.HashKey)}}
+	if o.Stored {
+		r.cron = append(r.cron, seek.Own(new(cron.Schedule)).(cronSearcher).AsStored())
+	}
+	return r
 }
 
 // Parse reads text as whichever of the two it looks like.
@@ -58,6 +63,7 @@ func (r *Reader) Parse(text string) (Schedule, error) {
 // A cronSearcher is the seek.Searcher of a cron schedule, which tells how it was read.
 type cronSearcher interface {
 	Reading() (dialect cron.Dialect, hashed bool)
+	AsStored() cron.Option
 }
 
 // CronReading returns the dialect of a cron schedule, and whether it has an H. ok is false for a rule.
