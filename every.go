@@ -66,6 +66,9 @@ func (e *every) SincePrev(ref time.Time) time.Duration {
 }
 
 func (e *every) Count(from, to time.Time) int {
+	if !to.Round(0).After(from) {
+		return 0
+	}
 	from = from.Add(-e.phase(seek.At(from)))
 	to = to.Add(-time.Duration(from.Nanosecond()))
 	hi, lo := nanoseconds(uint64(to.Unix()-from.Unix()), uint64(to.Nanosecond()))

@@ -18,8 +18,9 @@
 // counted in steps, so an answer is the same on every machine, and it takes a few
 // tenths of a second to use up. No ordinary schedule comes near it.
 //
-// When the budget runs out, UntilNext and SincePrev answer [Never]. [Each], [Wait] and
-// [Tick] sleep until the point that the search reached, and search on from there.
+// When the budget runs out, UntilNext and SincePrev answer [Never], and [Find] returns
+// [ErrTooCostly]. [Each], [Wait] and [Tick] sleep until the point that the search reached,
+// and search on from there.
 // [Count] is exact, and takes as long as its range needs. Its one limit is a window
 // whose last opening takes 250 budgets to find. The count then ends there, and is too low.
 package intervalok

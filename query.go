@@ -1,6 +1,7 @@
 package intervalok
 
 import (
+	"errors"
 	"iter"
 	"time"
 
@@ -8,7 +9,24 @@ import (
 	"github.com/intervalok/intervalok/internal/span"
 )
 
-// Next returns the first occurrence strictly after ref, if there is one.
+// ErrTooCostly reports that a search has used up its budget without an answer.
+var ErrTooCostly = errors.New("intervalok: the search for the next occurrence gave up")
+
+// Find is Next, but says why there is no answer: [ErrNoNext] if there is none, or [ErrTooCostly] if the
+// search gave up. With ErrTooCostly, the time is how far the search got, and a Find from there goes on.
+func Find(s Series, ref time.Time) (time.Time, error) {
+	a := seek.Advance(seek.Of(s), seek.Beyond(ref, seek.Forward))
+	switch {
+	case a.Found:
+		return a.At.In(ref.Location()), nil
+	case a.At.Ended():
+		return time.Time{}, ErrNoNext
+	}
+	return seek.Backward.Step(a.At).In(ref.Location()), ErrTooCostly
+}
+
+// Next returns the first occurrence strictly after ref, if it finds one. To tell
+// a series that has ended from a search that gave up, use [Find].
 func Next(s Series, ref time.Time) (time.Time, bool) {
 	return nearest(s, ref, seek.Forward)
 }

@@ -19,19 +19,25 @@ type Error struct {
 	Attempt  int           // failures so far; 0 if they aren't counted
 	Interval time.Duration // the delay before the retry, or [intervalok.Never]
 	RetryAt  time.Time     // zero if no retry is due
+
+	orLater bool // the search gave up at RetryAt
 }
 
 // WrapError returns err as an [*Error] that holds the next occurrence of s
 // after ref, or nil if err is nil. Of a backoff in s that is the retry,
 // and never the failure itself. A series counts no attempts; a
 // BackoffInterval's own WrapError method fills them in.
+//
+// If the search gives up, as with [intervalok.ErrTooCostly], the error has the time
+// that it got to, and reads like "retry in 278h or later".
 func WrapError(err error, s intervalok.Series, ref time.Time) error {
 	if err == nil {
 		return nil
 	}
 	e := &Error{Err: err, Interval: intervalok.Never}
-	if at, ok := seek.Nearest(seek.WorkOf(s).Slots, ref, seek.Forward); ok {
-		e.Interval, e.RetryAt = span.Between(ref, at), at
+	if a := seek.Advance(seek.WorkOf(s).Slots, seek.Beyond(ref, seek.Forward)); !a.At.Ended() {
+		e.RetryAt, e.orLater = a.At.In(ref.Location()), !a.Found
+		e.Interval = span.Between(ref, e.RetryAt)
 	}
 	return e
 }
@@ -41,6 +47,9 @@ func (e *Error) Error() string {
 	retry := "no retry"
 	if e.Interval != intervalok.Never {
 		retry = "retry in " + span.Rough(e.Interval)
+	}
+	if e.orLater {
+		retry += " or later"
 	}
 	if e.Attempt > 0 {
 		return fmt.Sprintf("%v (attempt %d, %s)", e.Err, e.Attempt, retry)

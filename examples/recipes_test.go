@@ -32,8 +32,7 @@ func must[T any](v T, err error) T {
 var errQuota = errors.New("over quota")
 
 func overdue(s intervalok.Series, lastSuccess, now time.Time, grace time.Duration) bool {
-	due, ok := intervalok.Next(s, lastSuccess)
-	return ok && now.Sub(due) > grace
+	return intervalok.Count(s, lastSuccess, now.Add(-grace-1)) > 0
 }
 
 func TestAnAlertStaysOnWhileTheJobIsDead(t *testing.T) {

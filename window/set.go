@@ -68,12 +68,13 @@ func (w Set) Without(other Set) Set {
 	return Set{&without{w.windows, other.windows}}
 }
 
-// Contains reports whether t is inside a window.
+// Contains reports whether t is inside a window. It is as exact as [Set.Elapsed].
 func (w Set) Contains(t time.Time) bool {
-	b := seek.NewBudget()
+	b := seek.NewRenewingBudget()
 	defer b.Release()
 	q := from(t, seek.Forward)
-	return w.set().Stretch(b, q.Through(q.From)).Inside
+	s, _ := seek.StretchOf(b, w.set(), q.Through(q.From))
+	return s.Inside
 }
 
 // from returns the query that starts at t itself.

@@ -36,7 +36,7 @@ func main() {
 	due, ok := office.Add(opened, 8*time.Hour)
 	open := office.Elapsed(opened, now)
 	if !ok {
-		log.Fatal("the calendar ends before the ticket is due")
+		log.Fatal("no due time was found: the calendar ends first, or is too costly to search")
 	}
 	fmt.Printf("opened %s, due %s\n", opened.Format(layout), due.Format(layout))
 	fmt.Printf("on %s it has been open for %v, with %v left\n", now.Format(layout), open, office.Elapsed(now, due))

@@ -111,16 +111,20 @@ func (s *store) runNow(ctx context.Context, customer string) error {
 }
 
 // status returns the state, with its last success and its failures since, and the next five
-// slots. For a row that the workers can't read, it returns the reason.
+// slots. For a row that the workers can't read, it returns the reason, and so it does if the
+// search for a slot gives up.
 func (s *store) status(ctx context.Context, customer string) (_ schedule.State, slots []time.Time, _ error) {
 	r, err := scan(s.db.QueryRowContext(ctx, `SELECT job_id, spec, state, paused FROM plans WHERE customer = $1`, customer))
 	if err != nil {
 		return schedule.State{}, nil, fmt.Errorf("customer %q: %w", customer, err)
 	}
-	for slot := range intervalok.Forward(r.plan.Series, s.now()) {
-		slots = append(slots, slot)
-		if len(slots) == 5 {
+	for slot := s.now(); len(slots) < 5; slots = append(slots, slot) {
+		slot, err = intervalok.Find(r.plan.Series, slot)
+		if errors.Is(err, intervalok.ErrNoNext) {
 			break
+		}
+		if err != nil {
+			return r.state, slots, fmt.Errorf("customer %q has no further slot up to %s: %w", customer, slot.Format(time.RFC3339), err)
 		}
 	}
 	return r.state, slots, nil

@@ -175,6 +175,22 @@ func Find(s Searcher, q Query) Answer {
 	return a
 }
 
+// Advance is Find for a caller who will ask again from the answer. If one budget gets nowhere,
+// as when a window has far to look back, it takes more.
+func Advance(s Searcher, q Query) Answer {
+	a := Find(s, q)
+	if a.Found || a.At != q.From {
+		return a
+	}
+	b := NewRenewingBudget()
+	defer b.Release()
+	b.Insist(func() bool {
+		a = s.Seek(b, q)
+		return a.Found || a.At != q.From
+	})
+	return a
+}
+
 // Distance answers UntilNext or SincePrev. To these, giving up is the same as none.
 func Distance(s Searcher, ref time.Time, dir Direction) time.Duration {
 	if a := Find(s, Beyond(ref, dir)); a.Found {
