@@ -96,7 +96,7 @@ type policyDraft struct {
 }
 
 func (p *policyDraft) set(key, value string) error {
-	d, notDuration := span.ParseWithDays(value)
+	d, notDuration := span.Parse(value)
 	switch key {
 	case keyStrategy:
 		if p.strategy.UnmarshalText([]byte(value)) != nil {

@@ -43,7 +43,7 @@ func (s steps) String() string {
 
 func parseSteps(text string) (list []time.Duration, _ error) {
 	for item := range strings.SplitSeq(text, ",") {
-		d, err := span.ParseWithDays(item)
+		d, err := span.Parse(item)
 		if err != nil {
 			return nil, fmt.Errorf("the step %q %w", strings.TrimSpace(item), err)
 		}

@@ -58,7 +58,7 @@ func periodFault(length word, err error) *ParseError {
 		return fault("", length, "the period of @every "+err.Error())
 	}
 	freq := []string{"DAILY", "WEEKLY", "MONTHLY", "YEARLY"}[slices.IndexFunc(m[2:], func(unit string) bool { return unit != "" })]
-	return fault("", length, "@every counts elapsed time, in units up to h, and a day isn't always 24h: to keep to the local time, "+
+	return fault("", length, "@every counts elapsed time, in units up to d, which is always 24h: write it as in 36h or 7d or, to keep to the local time, "+
 		"use a rule (package rrule) such as FREQ="+freq+";INTERVAL="+m[1]+" with a DTSTART")
 }
 

@@ -112,7 +112,7 @@ func TestParseErrors(t *testing.T) {
 		{cron.Standard, "TZ=^UTC+9 @daily", "zone", "ambiguous, as POSIX reads it the opposite way to most people: write +09:00"},
 		{cron.Standard, "^FREQ=WEEKLY;INTERVAL=2", "", "package rrule"},
 		{cron.Quartz, "^DTSTART:20260105T090000Z\nRRULE:FREQ=DAILY", "", "package rrule"},
-		{cron.Standard, "@every ^1d", "", "rrule) such as FREQ=DAILY;INTERVAL=1"},
+		{cron.Standard, "@every ^1w", "", "rrule) such as FREQ=WEEKLY;INTERVAL=1"},
 		{cron.Kubernetes, "@every ^2w", "", "rrule) such as FREQ=WEEKLY;INTERVAL=2"},
 		{cron.Spring, "0 0 ^22-2 * * *", "hour", "run forward"},
 		{cron.Spring, "0 0 0 * * ^FRI-MON", "day-of-week", "run forward"},

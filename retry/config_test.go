@@ -113,6 +113,9 @@ func TestConfigJSON(t *testing.T) {
 			t.Errorf("%s: got %+v, %v", text, got, err)
 		}
 	}
+	if got := want; json.Unmarshal([]byte(`{"max_delay":"1d12h"}`), &got) != nil || got.MaxDelay != 36*time.Hour {
+		t.Errorf("with days: %+v", got)
+	}
 	for text, says := range map[string]string{
 		`{"initial_delay":100}`: "unit", `{"max_delay":"5"}`: "unit", `{"attempts":3}`: `"attempts"`, `{"policy":"some"}`: `"some"`, `{"jitter":2}`: "Jitter 2",
 	} {

@@ -172,7 +172,11 @@ func (b *builder) readOffset(s Spec) {
 		return
 	}
 	var err error
-	if b.offset, err = span.Parse(text); err != nil {
+	b.offset, err = span.Parse(text)
+	if err == nil && strings.ContainsAny(text, "dD") {
+		err = errors.New("must be a duration whose days are whole, and come once")
+	}
+	if err != nil {
 		b.fail(place("offset").badValue(s.Offset, fmt.Errorf("%w; whole calendar days may come first, as in 5d or 1d2h", err)))
 	}
 }

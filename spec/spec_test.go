@@ -230,3 +230,22 @@ func TestAStoredSpecKeepsWhatParseRefuses(t *testing.T) {
 		t.Errorf("got %v, with %q", err, s.Warnings())
 	}
 }
+
+func TestADayIs24HoursExceptInAnOffset(t *testing.T) {
+	noon := time.Date(2026, 3, 28, 11, 0, 0, 0, time.UTC) // in Berlin, the day before the clocks go forward
+	for want, s := range map[time.Duration]spec.Spec{
+		13 * time.Hour: {At: []string{"@every 1d"}},
+		24 * time.Hour: {At: []string{"@hourly"}, Except: []spec.Window{{From: "0 12 28 3 *", For: "1D"}}},
+		23 * time.Hour: {At: []string{"0 12 28 3 *"}, Offset: "1d"},
+	} {
+		s.Zone = "Europe/Berlin"
+		if built, err := s.Build(); err != nil || built.UntilNext(noon) != want {
+			t.Errorf("%+v: got %v, %v", s, built.UntilNext(noon), err)
+		}
+	}
+	for _, offset := range []string{"1.5d", "1d2d"} {
+		if _, err := (spec.Spec{At: []string{"@daily"}, Offset: offset}).Build(); err == nil {
+			t.Errorf("%s is an offset", offset)
+		}
+	}
+}

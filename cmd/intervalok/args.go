@@ -135,7 +135,7 @@ func overridden(name string, values []string, advice string) (warnings []string)
 // duration adds a flag for a length of time.
 func (c *command) duration(d *time.Duration, name, usage string) {
 	c.Func(name, usage, func(text string) (err error) {
-		if *d, err = span.ParseWithDays(text); err == nil && *d < 0 {
+		if *d, err = span.Parse(text); err == nil && *d < 0 {
 			return errors.New("must not be negative")
 		}
 		return err

@@ -7,36 +7,26 @@ import (
 	"time"
 )
 
-var errNotDuration = errors.New("must be a duration with a unit (ns, us, ms, s, m or h), such as 500ms or 1h30m")
-
-// Parse is time.ParseDuration in any letter case. Its error says what would
-// be right, and leaves it to the caller to name the value.
-func Parse(text string) (time.Duration, error) {
-	d, err := time.ParseDuration(strings.ToLower(strings.TrimSpace(text)))
-	if err != nil {
-		return 0, errNotDuration
-	}
-	return d, nil
-}
-
-// Day is what d stands for where it is elapsed time.
+// Day is what d stands for.
 const Day = 24 * time.Hour
 
-var errNotDurationWithDays = errors.New("must be a duration with a unit (ns, us, ms, s, m, h or d), such as 500ms, 1h30m or 3d")
+var errNotDuration = errors.New("must be a duration with a unit (ns, us, ms, s, m, h or d), such as 500ms, 1h30m or 3d")
 
-// ParseWithDays is Parse for text that may start with days of 24 hours: "1d12h".
-func ParseWithDays(text string) (time.Duration, error) {
+// Parse is time.ParseDuration in any letter case, for text that may start with days of 24
+// hours: "1d12h". Its error says what would be right, and leaves it to the caller to name the value.
+func Parse(text string) (time.Duration, error) {
 	const number = "0123456789."
-	signed, rest, hasDays := strings.Cut(strings.ToLower(strings.TrimSpace(text)), "d")
+	text = strings.ToLower(strings.TrimSpace(text))
+	signed, rest, hasDays := strings.Cut(text, "d")
 	unsigned := strings.TrimPrefix(signed, "-")
 	days := strings.TrimPrefix(unsigned, "+")
 	if hasDays && days != "" && strings.Trim(days, number) == "" && (rest == "" || strings.Contains(number, rest[:1])) {
 		// Package time does the sums, and minds overflow.
 		text = strings.TrimSuffix(signed, unsigned) + strings.Repeat(days+"h", 24) + rest
 	}
-	d, err := Parse(text)
+	d, err := time.ParseDuration(text)
 	if err != nil {
-		return 0, errNotDurationWithDays
+		return 0, errNotDuration
 	}
 	return d, nil
 }
