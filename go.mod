@@ -12,4 +12,5 @@ require (
 require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/gofrs/flock v0.13.2
+	github.com/spf13/pflag v1.1.0
 )

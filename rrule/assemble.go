@@ -13,15 +13,15 @@ import (
 
 // rule puts the lines and the options together.
 func (d *draft) rule() (r *Rule, err *ParseError) {
-	r = &Rule{loc: d.loc, start: d.dtstart, recurs: d.recurs, exrules: d.exrules}
+	r = &Rule{loc: d.Zone, start: d.dtstart, recurs: d.recurs, exrules: d.exrules}
 	switch {
 	case r.start != nil:
 		r.loc = cmp.Or(r.start.loc, r.loc)
-	case !d.start.IsZero():
-		r.loc = cmp.Or(r.loc, d.start.Location())
-		r.start = &stamp{wall: civil.Of(d.start.In(r.loc))}
+	case !d.Start.IsZero():
+		r.loc = cmp.Or(r.loc, d.Start.Location())
+		r.start = &stamp{wall: civil.Of(d.Start.In(r.loc))}
 		if !inRange(r.start.wall) {
-			return nil, fault("DTSTART", d.start.String(), "must be in the years 1 to 9999")
+			return nil, fault("DTSTART", d.Start.String(), "must be in the years 1 to 9999")
 		}
 	case len(d.recurs) == 0 && len(d.rdates) == 0:
 		return nil, fault("RRULE", "", "is missing: write a pattern such as RRULE:FREQ=DAILY")

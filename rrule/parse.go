@@ -19,21 +19,15 @@ const (
 	example = "DTSTART;TZID=Europe/Berlin:20260105T090000 RRULE:FREQ=WEEKLY;INTERVAL=2;BYDAY=MO"
 )
 
-type options struct {
-	start time.Time
-	loc   *time.Location
-	ruletext.Sharing
-}
-
 // An Option supplies what the text leaves out. The text takes precedence over it.
-type Option func(*options)
+type Option func(*ruletext.Options)
 
 // WithStart gives the start, to the second, for text without DTSTART. The rule
 // is in t's zone, unless [WithLocation] names another. The zero time is no start.
-func WithStart(t time.Time) Option { return func(o *options) { o.start = t } }
+func WithStart(t time.Time) Option { return func(o *ruletext.Options) { o.Start = t } }
 
 // WithLocation gives the zone, for a rule whose DTSTART names none.
-func WithLocation(loc *time.Location) Option { return func(o *options) { o.loc = loc } }
+func WithLocation(loc *time.Location) Option { return func(o *ruletext.Options) { o.Zone = loc } }
 
 // Parse reads a rule, such as "FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=17". It never reads
 // the clock. Text over 256 KiB is refused, and so are dozens of patterns that are
@@ -41,7 +35,7 @@ func WithLocation(loc *time.Location) Option { return func(o *options) { o.loc =
 func Parse(text string, opts ...Option) (*Rule, error) {
 	var d draft
 	for _, opt := range opts {
-		opt(&d.options)
+		opt(&d.Options)
 	}
 	if d.Load != nil {
 		d.load = *d.Load
@@ -66,7 +60,7 @@ func MustParse(text string, opts ...Option) *Rule {
 
 // A draft collects the lines, which mean nothing until all have been read.
 type draft struct {
-	options
+	ruletext.Options
 	lines           []string
 	dtstart         *stamp
 	recurs, exrules []*recur

@@ -1,9 +1,7 @@
 package schedule
 
 import (
-	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -35,28 +33,16 @@ func (c CatchUp) MarshalText() ([]byte, error) {
 	return []byte(c.String()), nil
 }
 
-// UnmarshalText reads a mode's name, in any letter case, or its number.
+// UnmarshalText reads a mode's name, in any letter case.
 func (c *CatchUp) UnmarshalText(text []byte) error {
 	typed := strings.ToLower(strings.TrimSpace(string(text)))
 	for i, name := range catchUpNames {
-		if typed == name || typed == strconv.Itoa(i) {
+		if typed == name {
 			*c = CatchUp(i)
 			return nil
 		}
 	}
 	return unknownCatchUp(string(text))
-}
-
-// UnmarshalJSON reads a mode's name, or its number.
-func (c *CatchUp) UnmarshalJSON(data []byte) error {
-	var name string
-	if json.Unmarshal(data, (*int)(c)) == nil {
-		return nil // Validate refuses a number that is no mode
-	}
-	if json.Unmarshal(data, &name) != nil {
-		return unknownCatchUp(string(data))
-	}
-	return c.UnmarshalText([]byte(name))
 }
 
 func unknownCatchUp(text string) error {

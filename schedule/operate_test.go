@@ -145,11 +145,13 @@ func TestASlowSaveStartsNothingInABlackout(t *testing.T) {
 
 func TestCatchUpAsText(t *testing.T) {
 	var rules []schedule.CatchUp
-	if err := json.Unmarshal([]byte(`[2,"none"," ALL ","1",null]`), &rules); err != nil || string(must(json.Marshal(rules))) != `["all","none","all","none","latest"]` {
+	if err := json.Unmarshal([]byte(`["none"," ALL ",null]`), &rules); err != nil || string(must(json.Marshal(rules))) != `["none","all","latest"]` {
 		t.Errorf("got %v, %v", rules, err)
 	}
-	if err := json.Unmarshal([]byte(`["some"]`), &rules); err == nil {
-		t.Error("an unknown name was read")
+	for _, bad := range []string{`["some"]`, `[2]`, `["2"]`} {
+		if err := json.Unmarshal([]byte(bad), &rules); err == nil {
+			t.Errorf("%s was read", bad)
+		}
 	}
 }
 

@@ -2,14 +2,14 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/spf13/pflag"
 
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/span"
@@ -20,12 +20,12 @@ const quoteHint = "put the expression in quotes, or the shell splits it and turn
 
 // A command is a subcommand's flags and help.
 type command struct {
-	*flag.FlagSet
+	*pflag.FlagSet
 	operands, example, footnote string
 }
 
 func newCommand(name, operands, example string) *command {
-	flags := flag.NewFlagSet(name, flag.ContinueOnError)
+	flags := pflag.NewFlagSet(name, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard) // main prints errors
 	return &command{FlagSet: flags, operands: operands, example: example}
 }
@@ -35,35 +35,36 @@ type help string
 
 func (h help) Error() string { return string(h) }
 
-// flagInError finds the name in package flag's messages, which give it one dash.
-var flagInError = regexp.MustCompile(`(needs an argument: |" for flag |" for )-([^:]*)`)
-
-// parse reads flags up to the first other argument.
-func (c *command) parse(args []string) error {
+// parse reads the flags, wherever they stand before any --, and returns the other arguments.
+func (c *command) parse(args []string) (operands []string, _ error) {
 	err := c.Parse(args)
 	if err == nil {
-		return nil
+		return c.Args(), nil
 	}
-	if errors.Is(err, flag.ErrHelp) {
-		return c.help()
+	if errors.Is(err, pflag.ErrHelp) {
+		return nil, c.help()
 	}
-	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
-		return c.unknownFlag(name)
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		return nil, c.unknownFlag(unknown)
 	}
-	message := err.Error()
-	if m := flagInError.FindStringSubmatch(message); m != nil {
-		message = strings.Replace(message, m[0], m[1]+dashed(m[2]), 1)
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		err = fmt.Errorf("invalid value %q for flag %s: %w", bad.GetValue(), dashed(bad.GetFlag().Name), bad.Unwrap())
 	}
-	return fmt.Errorf("%s; see intervalok %s --help", message, c.Name())
+	return nil, fmt.Errorf("%w; see intervalok %s --help", err, c.Name())
 }
 
-func (c *command) unknownFlag(name string) error {
-	var names []string
-	c.VisitAll(func(f *flag.Flag) { names = append(names, f.Name) })
-	if meant, ok := nearest(name, names); ok {
-		return fmt.Errorf("unknown flag %s: did you mean %s?", dashed(name), dashed(meant))
+func (c *command) unknownFlag(unknown *pflag.NotExistError) error {
+	name, typed := unknown.GetSpecifiedName(), "--"+unknown.GetSpecifiedName()
+	if letters := unknown.GetSpecifiedShortnames(); letters != "" { // with one dash
+		name, _, _ = strings.Cut(letters, "=")
+		typed = "-" + name
 	}
-	return fmt.Errorf("unknown flag %s; see intervalok %s --help", dashed(name), c.Name())
+	var names []string
+	c.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+	if meant, ok := nearest(name, names); ok {
+		return fmt.Errorf("unknown flag %s: did you mean %s?", typed, dashed(meant))
+	}
+	return fmt.Errorf("unknown flag %s; see intervalok %s --help", typed, c.Name())
 }
 
 func dashed(name string) string {
@@ -77,8 +78,8 @@ func (c *command) help() help {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Usage:\n  intervalok %[1]s %[2]s\n\nExample:\n  intervalok %[1]s %[3]s\n", c.Name(), c.operands, c.example)
 	table := [][]string{{"Flags:"}}
-	c.VisitAll(func(f *flag.Flag) {
-		value, usage := flag.UnquoteUsage(f)
+	c.VisitAll(func(f *pflag.Flag) {
+		value, usage := pflag.UnquoteUsage(f)
 		if !slices.Contains([]string{"", "0", "false"}, f.DefValue) {
 			usage += " (default " + f.DefValue + ")"
 		}
@@ -88,28 +89,10 @@ func (c *command) help() help {
 	return help(text.String() + c.footnote)
 }
 
-// parseMixed reads flags wherever they stand before any --, and returns the other arguments.
-func (c *command) parseMixed(args []string) (operands []string, err error) {
-	for {
-		if err := c.parse(args); err != nil {
-			return nil, err
-		}
-		if read := len(args) - c.NArg(); c.NArg() == 0 || read > 0 && args[read-1] == "--" {
-			return append(operands, c.Args()...), nil
-		}
-		operands, args = append(operands, c.Arg(0)), c.Args()[1:]
-	}
-}
-
-func (c *command) given(name string) (found bool) {
-	c.Visit(func(f *flag.Flag) { found = found || f.Name == name })
-	return found
-}
-
 // noEffect returns a warning for each of the flags that was given.
 func (c *command) noEffect(why string, names ...string) (warnings []string) {
 	for _, name := range names {
-		if c.given(name) {
+		if c.Changed(name) {
 			warnings = append(warnings, dashed(name)+" has no effect "+why)
 		}
 	}
@@ -159,7 +142,7 @@ func (c *command) choice(name, usage string, words []string, set func(index int)
 func (c *command) reference() func(*time.Location) (time.Time, error) {
 	text, now := c.String("from", "", "the reference `time`: RFC 3339, or a date with or without a time (default now)"), time.Now()
 	return func(loc *time.Location) (time.Time, error) {
-		if !c.given("from") {
+		if !c.Changed("from") {
 			return now.In(loc), nil
 		}
 		t, _, err := timetext.Parse(*text, loc)
@@ -173,7 +156,7 @@ func (c *command) reference() func(*time.Location) (time.Time, error) {
 // rows adds the flag for the length of a table.
 func (c *command) rows(n *int, what string) {
 	const most = 100_000
-	c.Func("n", fmt.Sprintf("the `number` of %s to show (default %d)", what, *n), func(text string) (err error) {
+	c.FuncP("n", "n", fmt.Sprintf("the `number` of %s to show (default %d)", what, *n), func(text string) (err error) {
 		if *n, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || *n < 1 || *n > most {
 			return fmt.Errorf("must be 1 to %d", most)
 		}

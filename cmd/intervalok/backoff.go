@@ -20,7 +20,7 @@ func delays(out *console, args []string) error {
 	n := 10
 	c.rows(&n, "waits")
 	seed := c.Uint64("seed", 0, "show one sequence, drawn from this `number`")
-	operands, err := c.parseMixed(args)
+	operands, err := c.parse(args)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func delays(out *console, args []string) error {
 	runs := newSample(p, n)
 	for wait := 1; wait <= n; wait++ {
 		lo, hi := p.Range(wait)
-		if c.given("seed") {
+		if c.Changed("seed") {
 			drawn = shown.Delay(wait, drawn)
 			lo, hi = drawn, drawn
 		}

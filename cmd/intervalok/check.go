@@ -55,7 +55,7 @@ func checkSchedules(out *console, args []string) error {
 		k.finder.Exclude = append(k.finder.Exclude, pattern)
 		return err
 	})
-	operands, err := c.parseMixed(args)
+	operands, err := c.parse(args)
 	k.finder.Zone, k.finder.Found = cmp.Or(k.flags.reading.Zone, time.UTC), k.addEntry
 	k.finder.Unchecked = func(path string, why error) { out.say(slog.LevelInfo, fmt.Sprintf("passed over %s: %v", path, why)) }
 	if err == nil {
@@ -63,9 +63,9 @@ func checkSchedules(out *console, args []string) error {
 	}
 	switch {
 	case err != nil:
-	case c.given("spec") && len(operands) > 0:
+	case c.Changed("spec") && len(operands) > 0:
 		err = errSpecAndExpression
-	case c.given("spec"):
+	case c.Changed("spec"):
 		k.addSpecs()
 	case len(operands) == 0 || slices.Equal(operands, []string{"-"}):
 		err = k.addStream(os.Stdin)

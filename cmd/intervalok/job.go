@@ -61,10 +61,11 @@ func parseJob(args []string) (*job, error) {
 	c.list(&exprs, "cron", "run on this cron `expression` or rule, until stopped (default: run once, now)")
 	policy := c.String("retry", backoff.Policy{}.String(), "the `policy` for the delays between attempts")
 	j.addFlags(c)
-	if err := c.parse(args); err != nil {
+	c.SetInterspersed(false) // the command has flags of its own
+	if _, err := c.parse(args); err != nil {
 		return j, err
 	}
-	j.command.Argv, j.drains = c.Args(), c.given("drain")
+	j.command.Argv, j.drains = c.Args(), c.Changed("drain")
 	switch dashes := slices.Index(args, "--"); {
 	case dashes >= len(args)-c.NArg():
 		return j, fmt.Errorf("stray argument %q before --: %s", c.Arg(0), quoteHint)
@@ -74,7 +75,7 @@ func parseJob(args []string) (*job, error) {
 		return j, fmt.Errorf("--attempts %d: must be 1 or more, or -1 for no limit", j.plan.MaxAttempts)
 	case j.buffer && j.stream:
 		return j, errors.New("--buffer and --stream are opposites: give one or the other")
-	case c.given("state") && j.stateFile == "":
+	case c.Changed("state") && j.stateFile == "":
 		return j, errors.New("--state is empty: must be a file's path")
 	}
 	var err error
@@ -82,7 +83,7 @@ func parseJob(args []string) (*job, error) {
 		return j, err
 	}
 	if err := j.readSchedule(flags, exprs); err != nil {
-		if _, isCron := errors.AsType[*cron.ParseError](err); isCron && c.given("cron") && !slices.Contains(args, "--") && c.NArg() > 1 {
+		if _, isCron := errors.AsType[*cron.ParseError](err); isCron && c.Changed("cron") && !slices.Contains(args, "--") && c.NArg() > 1 {
 			err = fmt.Errorf("%w; if it was cut short, %s", err, quoteHint)
 		}
 		return j, err
@@ -97,7 +98,7 @@ func parseJob(args []string) (*job, error) {
 	return j, nil
 }
 
-// addFlags adds those that need no more reading than package flag gives them.
+// addFlags adds those that need no more reading than package pflag gives them.
 func (j *job) addFlags(c *command) {
 	c.IntVar(&j.plan.MaxAttempts, "attempts", attempt.DefaultLimit, "the `number` of attempts for each run, or -1 for no limit")
 	c.Func("stop-on", "don't retry these exit `codes`, such as 2,64-78", j.stopOn.add)

@@ -91,12 +91,12 @@ func dispatch(out *console, args []string) error {
 		return delays(out, args[1:])
 	case "run":
 		return run(out, args[1:])
-	case "help", "--help", "-help", "-h":
+	case "help", "--help", "-h":
 		if len(args) > 1 && slices.Contains(subcommands, strings.ToLower(args[1])) {
 			return dispatch(out, []string{args[1], "--help"})
 		}
 		return help(usage)
-	case "version", "--version", "-version":
+	case "version", "--version":
 		version := "(unknown)"
 		if info, ok := debug.ReadBuildInfo(); ok {
 			version = info.Main.Version

@@ -135,6 +135,8 @@ func TestBadInput(t *testing.T) {
 		"run|--atempts|3|--|true":                               "unknown flag --atempts: did you mean --attempts?",
 		"run|--retry_on|3|--|true":                              "did you mean --retry-on?",
 		"run|--max-attempts|3|--|true":                          "--max-attempts",
+		"next|@daily|-json":                                     "unknown flag -json: did you mean --json?",
+		"next|@daily|--tz":                                      "needs an argument: --tz",
 		"next|@daily|--jsno":                                    "did you mean --json?",
 		"run|--cron|@reboot|--|true":                            "--now",
 		"run|--retry-on|0|--|true":                              "1 to",

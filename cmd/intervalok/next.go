@@ -34,15 +34,15 @@ func occurrences(out *console, name string, args []string) error {
 	c.rows(&n, "occurrences")
 	from := c.reference()
 	asJSON := c.Bool("json", false, "print JSON")
-	operands, err := c.parseMixed(args)
+	operands, err := c.parse(args)
 	if err != nil {
 		return err
 	}
 	var s source
 	switch {
-	case c.given("spec") && len(operands) > 0:
+	case c.Changed("spec") && len(operands) > 0:
 		return errSpecAndExpression
-	case c.given("spec"):
+	case c.Changed("spec"):
 		s, err = flags.fromLastSpec()
 	case len(operands) == 0:
 		return fmt.Errorf("no expression: try intervalok %s '0 9 * * MON-FRI'", name)

@@ -55,7 +55,7 @@ func (o Options) Reader() *Reader {
 // Parse reads text as whichever of the two it looks like.
 func (r *Reader) Parse(text string) (Schedule, error) {
 	if ruletext.Is(text) {
-		return rrule.Parse(text, rrule.WithLocation(r.zone), ruletext.WithLoad[rrule.Option](&r.Load))
+		return rrule.Parse(text, func(o *ruletext.Options) { o.Zone, o.Load = r.zone, &r.Load })
 	}
 	return cron.Parse(text, r.cron...)
 }

@@ -4,6 +4,7 @@ package ruletext
 
 import (
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -14,16 +15,13 @@ const (
 	BytesPerLoad = 4
 )
 
-// Sharing is the part of rrule's options that only this module can set.
-type Sharing struct{ Load *int }
-
-// Share sets Load.
-func (s *Sharing) Share(load *int) { s.Load = load }
-
-// WithLoad returns the rrule.Option by which many rules share one MaxLoad. Parse adds the
-// cost of reading to *load, even if it fails, and stops as soon as that is over the limit.
-func WithLoad[Option ~func(Options), Options interface{ Share(*int) }](load *int) Option {
-	return func(o Options) { o.Share(load) }
+// Options are what an rrule.Option sets.
+type Options struct {
+	Start time.Time
+	Zone  *time.Location
+	// Load lets many rules share one MaxLoad. Parse adds the cost of reading to it, even if
+	// it fails, and stops as soon as that is over the limit.
+	Load *int
 }
 
 // keywords are what only a rule has.
