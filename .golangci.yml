@@ -21,15 +21,15 @@ linters:
         # These keep small programs small. Package net also makes a static binary link libc.
         no-regexp:
           list-mode: lax
-          files: ["${config-path}/*.go", "${config-path}/backoff/*.go", "${config-path}/jitter/*.go", "${config-path}/errwrap/*.go", "**/internal/seek/*", "**/internal/span/*", "**/internal/sleep/*", "**/internal/follow/*", "**/internal/civil/*", "**/internal/minheap/*", "**/internal/attempt/*", "**/internal/sqltext/*", "**/internal/yamltext/*", "!$test"]
+          files: ["${config-path}/*.go", "${config-path}/backoff/*.go", "${config-path}/jitter/*.go", "${config-path}/errwrap/*.go", "**/internal/seek/*", "**/internal/span/**", "**/internal/sleep/*", "**/internal/follow/*", "**/internal/localtime/civil/*", "**/internal/attempt/*", "**/internal/textform/*", "!$test"]
           deny: [{pkg: regexp, desc: "the root package and backoff do without it"}]
         no-net:
           list-mode: lax
-          files: ["${config-path}/*.go", "${config-path}/{backoff,jitter,errwrap,retry,schedule,cron,rrule,window,spec}/*.go", "${config-path}/internal/*/*.go", "!$test"]
+          files: ["${config-path}/*.go", "${config-path}/{backoff,jitter,errwrap,retry,schedule,cron,rrule,window,spec}/*.go", "${config-path}/internal/**/*.go", "!$test"]
           deny: [{pkg: net$, desc: "only httpretry may import it"}, {pkg: net/http, desc: "only httpretry may import it"}]
         root:
           list-mode: lax
-          files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/*/*.go", "!**/internal/expression/*", "!**/internal/costly/*", "!$test"]
+          files: ["${config-path}/*.go", "${config-path}/jitter/*.go", "${config-path}/internal/**/*.go", "!**/internal/expression/*", "!**/internal/costly/*", "!$test"]
           deny: [{pkg: github.com/intervalok/intervalok, desc: "see the import table in CONTRIBUTING.md"}]
           allow:
             - github.com/intervalok/intervalok/internal/

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/draw"
 )
 
 // A Func returns the delay after an attempt; loops pass 1 after the first
@@ -57,7 +58,7 @@ func Random(lo, hi time.Duration) Func {
 	if hi <= lo {
 		return Constant(lo)
 	}
-	return func(context.Context, uint) time.Duration { return span.Draw(lo, hi-1, nil) }
+	return func(context.Context, uint) time.Duration { return draw.Uniform(lo, hi-1, nil) }
 }
 
 // JitterUp spreads f's delay uniformly by ± fraction of it: 0.1 turns 10 s
@@ -65,8 +66,8 @@ func Random(lo, hi time.Duration) Func {
 func JitterUp(f Func, fraction float64) Func {
 	return func(ctx context.Context, n uint) time.Duration {
 		d := max(f(ctx, n), 0)
-		lo, hi := span.Window(d, span.Scale(d, fraction), span.Max)
-		return span.Draw(lo, hi, nil)
+		lo, hi := draw.Window(d, span.Scale(d, fraction), span.Max)
+		return draw.Uniform(lo, hi, nil)
 	}
 }
 

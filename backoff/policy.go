@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/draw"
 	"github.com/intervalok/intervalok/jitter"
 )
 
@@ -60,7 +61,7 @@ func (s *settings) delay(attempt int, prev time.Duration) time.Duration {
 		if n := uint(attempt - 1); n < 64 && s.base <= s.cap>>n {
 			interval = s.base << n
 		}
-		return span.Place(1, interval, rand.Uint64())
+		return draw.Place(1, interval, rand.Uint64())
 	}
 	switch s.strategy {
 	case FullJitter:
@@ -98,7 +99,7 @@ func (p Policy) Range(attempt int) (lo, hi time.Duration) {
 	case EqualJitter:
 		return d - d/2, d
 	case PercentJitter:
-		return span.Window(d, span.Percent(d, s.randomizer), s.cap)
+		return draw.Window(d, span.Percent(d, s.randomizer), s.cap)
 	case DecorrelatedJitter:
 		hi = span.Times(s.base, 3)
 		for i := 1; i < attempt && hi < s.cap; i++ {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 const maxPolicyText = 4096
@@ -96,7 +97,7 @@ type policyDraft struct {
 }
 
 func (p *policyDraft) set(key, value string) error {
-	d, notDuration := span.Parse(value)
+	d, notDuration := spantext.Parse(value)
 	switch key {
 	case keyStrategy:
 		if p.strategy.UnmarshalText([]byte(value)) != nil {
@@ -140,12 +141,12 @@ func (p *policyDraft) set(key, value string) error {
 // setting that the strategy uses.
 func (p Policy) String() string {
 	s := p.settings()
-	text := fmt.Sprintf("%v %s=%s %s=%s", s.strategy, keyBase, span.Exact(s.base), keyCap, span.Exact(s.cap))
+	text := fmt.Sprintf("%v %s=%s %s=%s", s.strategy, keyBase, spantext.Exact(s.base), keyCap, spantext.Exact(s.cap))
 	switch {
 	case s.steps != "":
 		text = fmt.Sprintf("%v %s=%v", s.strategy, keySteps, s.steps)
 		if s.cap != span.Max {
-			text += fmt.Sprintf(" %s=%s", keyCap, span.ExactWithDays(s.cap))
+			text += fmt.Sprintf(" %s=%s", keyCap, spantext.ExactWithDays(s.cap))
 		}
 	case s.strategy != DecorrelatedJitter || s.multiplier != defaultMultiplier:
 		text += fmt.Sprintf(" %s=%v", keyMultiplier, s.multiplier)
@@ -154,7 +155,7 @@ func (p Policy) String() string {
 		text += fmt.Sprintf(" %s=%d", keyRandomizer, s.randomizer)
 	}
 	if s.resetAfter != 0 {
-		text += fmt.Sprintf(" %s=%s", keyResetAfter, span.Exact(s.resetAfter))
+		text += fmt.Sprintf(" %s=%s", keyResetAfter, spantext.Exact(s.resetAfter))
 	}
 	return text
 }

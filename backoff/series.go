@@ -37,7 +37,7 @@ func (s State) Count(from, to time.Time) int {
 	case s.Attempt <= 0 || to.Round(0).Before(s.FailedAt):
 		return 0
 	case from.Round(0).Before(s.FailedAt):
-		return span.AddCounts(1, intervalok.Count(s.rhythm(), s.FailedAt, to))
+		return seek.AddCounts(1, intervalok.Count(s.rhythm(), s.FailedAt, to))
 	}
 	return intervalok.Count(s.rhythm(), from, to)
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/attempt"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 // A State is a position on a curve. Its JSON is
@@ -75,7 +75,7 @@ func (s *State) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return fmt.Errorf("backoff: state: %w", err)
 	}
-	interval, err := span.Parse(stored.Interval)
+	interval, err := spantext.Parse(stored.Interval)
 	if err != nil {
 		return fmt.Errorf("backoff: state's interval %q: %w", stored.Interval, err)
 	}

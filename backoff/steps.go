@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 // maxSteps keeps the text of any policy within what ParsePolicy reads.
@@ -36,14 +36,14 @@ func (s steps) after(attempt int) time.Duration {
 func (s steps) String() string {
 	texts := make([]string, s.len())
 	for i := range texts {
-		texts[i] = span.ExactWithDays(s.after(i + 1))
+		texts[i] = spantext.ExactWithDays(s.after(i + 1))
 	}
 	return strings.Join(texts, ",")
 }
 
 func parseSteps(text string) (list []time.Duration, _ error) {
 	for item := range strings.SplitSeq(text, ",") {
-		d, err := span.Parse(item)
+		d, err := spantext.Parse(item)
 		if err != nil {
 			return nil, fmt.Errorf("the step %q %w", strings.TrimSpace(item), err)
 		}

@@ -3,7 +3,7 @@ package backoff
 import (
 	"strings"
 
-	"github.com/intervalok/intervalok/internal/yamltext"
+	"github.com/intervalok/intervalok/internal/textform"
 )
 
 // UnmarshalYAML is for YAML decoders. It reads the text, and for a mapping or a list
@@ -13,7 +13,7 @@ func (p *Policy) UnmarshalYAML(decode func(any) error) error {
 	if decode(&mapping) == nil && mapping != nil && len(mapping) == 0 {
 		return nil
 	}
-	return yamltext.Unmarshal(decode, p, "backoff: a policy", func(s yamltext.Shape) string {
+	return textform.UnmarshalYAML(decode, p, "backoff: a policy", func(s textform.Shape) string {
 		text := strings.Join(s.Pairs(), " ")
 		if s.Keys == nil {
 			text = strings.Join(s.Values, ",")

@@ -1,6 +1,6 @@
 package cron
 
-import "github.com/intervalok/intervalok/internal/civil"
+import "github.com/intervalok/intervalok/internal/localtime/civil"
 
 func (p *parser) rare() *civil.RareRules {
 	days := &p.s.cal.Days

@@ -3,8 +3,8 @@ package cron
 import (
 	"cmp"
 
-	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // Describe says in English when the schedule fires, as in "At 02:30 on Monday

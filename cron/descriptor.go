@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 var descriptors = map[string]string{
@@ -63,7 +63,7 @@ func periodFault(length word, err error) *ParseError {
 }
 
 func (p *parser) every(length word) *ParseError {
-	d, err := span.Parse(length.text)
+	d, err := spantext.Parse(length.text)
 	switch {
 	case err != nil:
 		return periodFault(length, err)

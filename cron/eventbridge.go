@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 	"github.com/intervalok/intervalok/internal/span"
 )
 

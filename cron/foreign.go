@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 	"github.com/intervalok/intervalok/internal/ruletext"
-	"github.com/intervalok/intervalok/internal/tzname"
 )
 
 // This file recognises the syntax of systems that have no dialect here, and

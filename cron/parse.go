@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 const maxExpr = 4096

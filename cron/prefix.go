@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 )
 
 // prefixes reads the KEY=value words that expr starts with, and returns the

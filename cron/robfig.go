@@ -7,7 +7,7 @@ import (
 	robfig "github.com/robfig/cron/v3"
 
 	"github.com/intervalok/intervalok"
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 	"github.com/intervalok/intervalok/internal/seek"
 )
 

@@ -1,13 +1,14 @@
 package cron
 
 import (
+	"iter"
 	"math/bits"
 	"time"
 
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/wallclock"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // Internal is for this module's own packages. Other programs can't call it.
@@ -25,9 +26,9 @@ func (s *Schedule) Internal(k seek.Key) seek.Searcher {
 type searcher Schedule
 
 var (
-	_ seek.Native          = (*Schedule)(nil)
-	_ wallclock.Expression = (*searcher)(nil)
-	_ english.Describable  = (*searcher)(nil)
+	_ seek.Native         = (*Schedule)(nil)
+	_ seek.Searcher       = (*searcher)(nil)
+	_ english.Describable = (*searcher)(nil)
 )
 
 func (s *searcher) Direct() seek.Series { return (*Schedule)(s) }
@@ -60,11 +61,13 @@ func (s *searcher) DayKind(b *seek.Budget, q seek.Query) (uint64, bool) {
 	return (*Schedule)(s).in(zone.Or(s.loc, q.Zone)).DayKind(b, q)
 }
 
-func (s *searcher) Clocks(reference *time.Location) []wallclock.Clock {
-	if s.every != nil {
-		return nil
+// Clocks yields the set of civil times that the occurrences come from, and whether they are set times of day.
+func (s *searcher) Clocks(reference *time.Location) iter.Seq2[*wallclock.Search, bool] {
+	return func(yield func(*wallclock.Search, bool) bool) {
+		if s.every == nil {
+			yield((*Schedule)(s).in(zone.Or(s.loc, reference)), !s.steady())
+		}
 	}
-	return []wallclock.Clock{{Search: (*Schedule)(s).in(zone.Or(s.loc, reference)), Fixed: !s.steady()}}
 }
 
 // steady reports whether the runs are the beats of a rhythm, and not set times of day.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 )
 
 // The text form is the expression, after a KEY=value prefix for each option

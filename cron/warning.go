@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/wallclock"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
 )
 
 // A Warning is something legal but probably unintended. [Strict] makes it an error.

@@ -10,6 +10,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 // An Error is an error with a snapshot of the series that times its retry.
@@ -46,7 +47,7 @@ func WrapError(err error, s intervalok.Series, ref time.Time) error {
 func (e *Error) Error() string {
 	retry := "no retry"
 	if e.Interval != intervalok.Never {
-		retry = "retry in " + span.Rough(e.Interval)
+		retry = "retry in " + spantext.Rough(e.Interval)
 	}
 	if e.orLater {
 		retry += " or later"

@@ -12,6 +12,7 @@ import (
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/draw"
 )
 
 // NoJitter is the [Config] Jitter that turns jitter off, as 0 means the default.
@@ -83,8 +84,8 @@ func (c delays) curve() (backoff.Func, error) {
 	p, err := backoff.NewPolicy(backoff.NoJitter, initial, backoff.WithCap(limit), backoff.WithMultiplier(multiplier))
 	return func(_ context.Context, attempt uint) time.Duration {
 		d := p.Delay(int(attempt), 0)
-		lo, hi := span.Window(d, span.Scale(d, jitter), limit)
-		return span.Draw(lo, hi, nil)
+		lo, hi := draw.Window(d, span.Scale(d, jitter), limit)
+		return draw.Uniform(lo, hi, nil)
 	}, err
 }
 

@@ -9,13 +9,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 // textDuration is a duration that JSON holds as text.
 type textDuration time.Duration
 
-func (d textDuration) MarshalText() ([]byte, error) { return []byte(span.Exact(time.Duration(d))), nil }
+func (d textDuration) MarshalText() ([]byte, error) {
+	return []byte(spantext.Exact(time.Duration(d))), nil
+}
 
 // UnmarshalJSON refuses a bare number other than 0: it could be in any unit.
 func (d *textDuration) UnmarshalJSON(data []byte) error {
@@ -23,7 +25,7 @@ func (d *textDuration) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &text); err == nil && text == "null" {
 		return nil
 	}
-	parsed, err := span.Parse(text)
+	parsed, err := spantext.Parse(text)
 	*d = textDuration(parsed)
 	return err
 }

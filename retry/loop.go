@@ -72,12 +72,12 @@ func (l *loop) done(ctx context.Context, err error) {
 // there won't be one.
 func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay time.Duration, cause error) {
 	l.attempts++
-	held, holding := err.(*attempt.Holding) //nolint:errorlint // A wrapped one is an inner loop's.
-	if holding {
+	held, hooked := err.(*attempt.HookedError) //nolint:errorlint // A wrapped one is an inner loop's.
+	if hooked {
 		err = held.Err
 	}
 	worthRetrying := err == nil || ctx.Err() == nil && l.retries(err, timedOut)
-	if holding && held.Overrule != nil {
+	if hooked && held.Overrule != nil {
 		worthRetrying, err = held.Overrule(worthRetrying)
 	}
 	// The context's own error would only hide the failure before it.
@@ -91,7 +91,7 @@ func (l *loop) notDone(ctx context.Context, err error, timedOut bool) (delay tim
 	default:
 		delay, cause = l.plan(ctx, err)
 	}
-	if cause == nil && holding && held.Release != nil {
+	if cause == nil && hooked && held.Release != nil {
 		held.Release()
 	}
 	if cause == nil && l.notify != nil {

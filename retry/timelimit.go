@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/draw"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 // A loop doesn't wait for an attempt that would come after its time limit. For Do, that is
@@ -52,7 +54,7 @@ func (l *loop) afterExtra(ctx context.Context, hint time.Duration) (time.Duratio
 	if l.limits().Honoured(hint, left) < hint {
 		return 0, ErrRetryAfterTooLong
 	}
-	return l.fit(ctx, span.AtLeast(left, hint), hint)
+	return l.fit(ctx, draw.AtLeast(left, hint), hint)
 }
 
 // fit returns the delay to wait, or the limit that it would pass. hint is the least it may be.
@@ -68,7 +70,7 @@ func (l *loop) fit(ctx context.Context, delay, hint time.Duration) (time.Duratio
 	var cause error
 	switch {
 	case hasDeadline && delay >= untilDeadline:
-		cause = fmt.Errorf("the next delay, %s, would pass the context's deadline: %w", span.Rough(delay), context.DeadlineExceeded)
+		cause = fmt.Errorf("the next delay, %s, would pass the context's deadline: %w", spantext.Rough(delay), context.DeadlineExceeded)
 	case delay > untilLimit:
 		cause = ErrMaxElapsedTime
 	}

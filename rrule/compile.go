@@ -3,7 +3,7 @@ package rrule
 import (
 	"math/bits"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 	"github.com/intervalok/intervalok/internal/ruletext"
 )
 

@@ -3,9 +3,9 @@ package rrule
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/ruletext"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // This file turns COUNT into a last wall time, once, when a rule is parsed.

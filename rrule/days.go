@@ -3,7 +3,7 @@ package rrule
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // A grid is what INTERVAL leaves of some units: length of them in every step,

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
-	"github.com/intervalok/intervalok/internal/zone"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 )
 
 var unitNames = strings.Fields("second minute hour day week month year")

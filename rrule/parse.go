@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 	"github.com/intervalok/intervalok/internal/ruletext"
-	"github.com/intervalok/intervalok/internal/tzname"
 )
 
 const (

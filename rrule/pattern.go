@@ -1,6 +1,6 @@
 package rrule
 
-import "github.com/intervalok/intervalok/internal/civil"
+import "github.com/intervalok/intervalok/internal/localtime/civil"
 
 // A pattern is the set of a timetable's times on some days. It is the expansion of
 // every RRULE but one whose BYSETPOS picks among days.

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // A picker is the set of a weekly, monthly or yearly pattern with BYSETPOS.

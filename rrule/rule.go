@@ -3,9 +3,9 @@ package rrule
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // A Rule is parsed text, and a [github.com/intervalok/intervalok.Series]. It is

@@ -1,16 +1,17 @@
 package rrule
 
 import (
+	"iter"
 	"slices"
 	"sort"
 	"sync"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/wallclock"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // Internal is for this module's own packages. Other programs can't call it.
@@ -37,11 +38,8 @@ type searcher struct {
 }
 
 var (
-	_ seek.Native = (*Rule)(nil)
-	_ interface {
-		wallclock.Expression
-		english.Describable
-	} = (*searcher)(nil)
+	_ seek.Native         = (*Rule)(nil)
+	_ english.Describable = (*searcher)(nil)
 )
 
 func (s *searcher) Description() english.Description {
@@ -49,12 +47,15 @@ func (s *searcher) Description() english.Description {
 	return s.description
 }
 
-func (s *searcher) Clocks(reference *time.Location) []wallclock.Clock {
-	clocks := make([]wallclock.Clock, len(s.streams))
-	for i, stream := range s.streams {
-		clocks[i] = wallclock.Clock{Search: stream.in(reference), Fixed: stream.fixed}
+// Clocks yields the sets of civil times that the occurrences come from, and whether they are set times of day.
+func (s *searcher) Clocks(reference *time.Location) iter.Seq2[*wallclock.Search, bool] {
+	return func(yield func(*wallclock.Search, bool) bool) {
+		for _, stream := range s.streams {
+			if !yield(stream.in(reference), stream.fixed) {
+				return
+			}
+		}
 	}
-	return clocks
 }
 
 func unionOf(streams []*stream) seek.Searcher {

@@ -3,14 +3,14 @@ package rrule
 import (
 	"database/sql/driver"
 
-	"github.com/intervalok/intervalok/internal/sqltext"
+	"github.com/intervalok/intervalok/internal/textform"
 )
 
 // Value stores r in a database as its text.
-func (r Rule) Value() (driver.Value, error) { return sqltext.Value(r.MarshalText()) }
+func (r Rule) Value() (driver.Value, error) { return textform.Value(r.MarshalText()) }
 
 // Scan reads the text from a database, as a string or bytes. NULL gives the zero
 // Rule. On an error it leaves r as it was.
 func (r *Rule) Scan(column any) error {
-	return sqltext.Scan("rrule", r, column, (*Rule).UnmarshalText)
+	return textform.Scan("rrule", r, column, (*Rule).UnmarshalText)
 }

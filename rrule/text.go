@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/tzname"
-	"github.com/intervalok/intervalok/internal/wallclock"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
 )
 
 // neverText stands for the zero Rule, so that empty text stays an error.

@@ -11,6 +11,7 @@ import (
 	"github.com/intervalok/intervalok/internal/follow"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/window"
 )
@@ -145,7 +146,7 @@ func (x *executor) call(job jobFunc) error {
 	if timeout == 0 {
 		return job(ctx, x.step.Slot)
 	}
-	timedOut := fmt.Errorf("schedule: the attempt took more than %s: %w", span.Exact(timeout), context.DeadlineExceeded)
+	timedOut := fmt.Errorf("schedule: the attempt took more than %s: %w", spantext.Exact(timeout), context.DeadlineExceeded)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, timedOut)
 	defer cancel()
 	err := job(ctx, x.step.Slot)

@@ -3,6 +3,7 @@ package schedule
 import (
 	"time"
 
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 )
 
@@ -80,7 +81,7 @@ func (d *decision) makeWay() (slot time.Time, takenUp bool) {
 		d.drop(1, s.Next)
 	}
 	if d.dropped > 0 {
-		s.Missed, s.LastMissed = span.AddCounts(max(s.Missed, 0), d.dropped), d.lastDropped
+		s.Missed, s.LastMissed = seek.AddCounts(max(s.Missed, 0), d.dropped), d.lastDropped
 	}
 	if due && d.plan.CatchUp == CatchUpAll {
 		s.Slot, s.Triggered = s.Next, true

@@ -53,7 +53,7 @@ func (d *decision) catchUpAfterFailure(settled, last time.Time) bool {
 }
 
 func (d *decision) drop(n int, last time.Time) {
-	d.dropped = span.AddCounts(d.dropped, n)
+	d.dropped = seek.AddCounts(d.dropped, n)
 	d.step.State.Slot, d.lastDropped = last, last
 }
 

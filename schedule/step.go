@@ -8,6 +8,7 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/attempt"
 	"github.com/intervalok/intervalok/internal/follow"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
 	"github.com/intervalok/intervalok/window"
 )
@@ -129,7 +130,7 @@ func (d *decision) settle() error {
 }
 
 func (d *decision) reportMissed(n int, last time.Time) {
-	d.step.Missed = span.AddCounts(d.step.Missed, n)
+	d.step.Missed = seek.AddCounts(d.step.Missed, n)
 	d.step.Events = append(d.step.Events, Event{Kind: Missed, Slot: last, Missed: n})
 }
 

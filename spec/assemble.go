@@ -7,14 +7,13 @@ import (
 	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/roll"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/wallclock"
 	"github.com/intervalok/intervalok/window"
 )
 
 // A built spec is one that has been read. It is the seek.Searcher of a Schedule.
 type built struct {
 	seek.Searcher
-	stages []wallclock.Stage
+	stages []seek.Stage
 
 	spec           Spec
 	loc            *time.Location
@@ -34,20 +33,17 @@ type placed struct {
 	text string
 }
 
-var (
-	_ seek.Native        = (*Schedule)(nil)
-	_ wallclock.Pipeline = (*built)(nil)
-)
+var _ seek.Native = (*Schedule)(nil)
 
 // assemble applies the parts of the spec, in their order, to the union of its expressions.
 func (b *built) assemble() {
 	add := func(delay time.Duration, apply func(intervalok.Series) intervalok.Series) {
-		b.stages = append(b.stages, wallclock.Stage{Delay: delay, Apply: func(s seek.Searcher) seek.Searcher {
+		b.stages = append(b.stages, seek.Stage{Delay: delay, Apply: func(s seek.Searcher) seek.Searcher {
 			return seek.Of(apply(seek.Publish[intervalok.Series](s)))
 		}})
 	}
 	if b.offsetDays != 0 {
-		b.stages = append(b.stages, wallclock.Stage{Delay: time.Duration(b.offsetDays) * 24 * time.Hour, Apply: func(s seek.Searcher) seek.Searcher {
+		b.stages = append(b.stages, seek.Stage{Delay: time.Duration(b.offsetDays) * 24 * time.Hour, Apply: func(s seek.Searcher) seek.Searcher {
 			return roll.ByDays(s, int64(b.offsetDays), b.loc)
 		}})
 	}
@@ -67,10 +63,7 @@ func (b *built) assemble() {
 		add(0, func(s intervalok.Series) intervalok.Series { return intervalok.Between(s, b.start, b.end) })
 	}
 
-	members := make([]seek.Searcher, len(b.at))
-	for i, e := range b.at {
-		members[i] = seek.Own(e)
-	}
+	members, _ := b.Stages()
 	b.Searcher = seek.Union(members...)
 	for _, stage := range b.stages {
 		b.Searcher = stage.Apply(b.Searcher)
@@ -82,10 +75,11 @@ func (b *built) rolls() bool {
 	return b.roll != 0 && (b.except.each != nil || b.roll > 1 || b.roll < -1)
 }
 
-func (b *built) Stages() ([]wallclock.Expression, []wallclock.Stage) {
-	expressions := make([]wallclock.Expression, len(b.at))
+// Stages returns the expressions, and what is then done to their union.
+func (b *built) Stages() ([]seek.Searcher, []seek.Stage) {
+	expressions := make([]seek.Searcher, len(b.at))
 	for i, e := range b.at {
-		expressions[i] = seek.Own(e).(wallclock.Expression)
+		expressions[i] = seek.Own(e)
 	}
 	return expressions, b.stages
 }

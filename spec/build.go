@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/localtime/timetext"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 	"github.com/intervalok/intervalok/internal/roll"
 	"github.com/intervalok/intervalok/internal/ruletext"
-	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/timetext"
-	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 const (
@@ -172,7 +172,7 @@ func (b *builder) readOffset(s Spec) {
 		return
 	}
 	var err error
-	b.offset, err = span.Parse(text)
+	b.offset, err = spantext.Parse(text)
 	if err == nil && strings.ContainsAny(text, "dD") {
 		err = errors.New("must be a duration whose days are whole, and come once")
 	}

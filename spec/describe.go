@@ -8,7 +8,7 @@ import (
 
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/expression"
-	"github.com/intervalok/intervalok/internal/zone"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 )
 
 // Describe says in English when the schedule fires, as in "At 09:00 on the third

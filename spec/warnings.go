@@ -7,8 +7,8 @@ import (
 
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/wallclock"
 )
 
 // Warnings reports what is legal but probably unintended, each with its place:

@@ -11,8 +11,8 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/expression"
-	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/timetext"
+	"github.com/intervalok/intervalok/internal/localtime/timetext"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 	"github.com/intervalok/intervalok/window"
 )
 
@@ -169,7 +169,7 @@ func (b *builder) fromTo(p *parsedWindow, w *Window) bool {
 func (b *builder) lasting(p *parsedWindow, w *Window) bool {
 	p.opens = b.edge(p.at.key("from"), w.From)
 	var err error
-	p.length, err = span.Parse(w.For)
+	p.length, err = spantext.Parse(w.For)
 	if err == nil && p.length <= 0 {
 		err = errors.New("must be positive")
 	}

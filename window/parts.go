@@ -4,10 +4,10 @@ import (
 	"time"
 
 	"github.com/intervalok/intervalok"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/wallclock"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // These are the kinds of window, each a seek.Set. Their series may give up like

@@ -104,7 +104,7 @@ func (w Set) until(ref time.Time, inside bool) time.Duration {
 // stretches yields one stretch after another with its start, through q's limit or until b is spent.
 func (w Set) stretches(b *seek.Budget, q seek.Query) iter.Seq2[seek.Instant, seek.Stretch] {
 	return func(yield func(seek.Instant, seek.Stretch) bool) {
-		for !q.Past(q.From) && b.GoOn() {
+		for !q.Past(q.From) && b.MayContinue() {
 			s, ok := seek.StretchOf(b, w.set(), q)
 			if !ok || !yield(q.From, s) {
 				return

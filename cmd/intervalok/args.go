@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/intervalok/intervalok/internal/english"
-	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/timetext"
+	"github.com/intervalok/intervalok/internal/localtime/timetext"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 const quoteHint = "put the expression in quotes, or the shell splits it and turns * into file names: '0 9 * * *'"
@@ -118,7 +118,7 @@ func overridden(name string, values []string, advice string) (warnings []string)
 // duration adds a flag for a length of time.
 func (c *command) duration(d *time.Duration, name, usage string) {
 	c.Func(name, usage, func(text string) (err error) {
-		if *d, err = span.Parse(text); err == nil && *d < 0 {
+		if *d, err = spantext.Parse(text); err == nil && *d < 0 {
 			return errors.New("must not be negative")
 		}
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 	"github.com/intervalok/intervalok/jitter"
 )
 
@@ -47,7 +48,7 @@ func delays(out *console, args []string) error {
 		}
 		totalLo, totalHi = span.Add(totalLo, lo), span.Add(totalHi, hi)
 		median, p99 := runs.wait(wait)
-		table = append(table, []string{strconv.Itoa(wait + 1), between(lo, hi), between(totalLo, totalHi), span.Rough(median), span.Rough(p99), bar(lo, hi, longest)})
+		table = append(table, []string{strconv.Itoa(wait + 1), between(lo, hi), between(totalLo, totalHi), spantext.Rough(median), spantext.Rough(p99), bar(lo, hi, longest)})
 	}
 	fmt.Fprintln(out.stdout, p)
 	printTable(out.stdout, table)
@@ -81,11 +82,11 @@ func (s *sample) wait(attempt int) (median, p99 time.Duration) {
 func between(lo, hi time.Duration) string {
 	switch {
 	case lo == hi:
-		return span.Rough(hi)
+		return spantext.Rough(hi)
 	case lo < hi/1e4: // full jitter starts just above nothing
 		lo = 0
 	}
-	return span.Rough(lo) + " to " + span.Rough(hi)
+	return spantext.Rough(lo) + " to " + spantext.Rough(hi)
 }
 
 // bar draws the wait that is certain as #, and the wait that is possible as -.

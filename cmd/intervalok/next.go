@@ -10,7 +10,7 @@ import (
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 )
 
 // A report is what next and prev print, and the shape of their JSON.
@@ -137,7 +137,7 @@ func relative(ref, t time.Time) string {
 		format, ref, t = "%s ago", t, ref
 	}
 	if d := t.Sub(ref); d < time.Second {
-		return fmt.Sprintf(format, span.Rough(d))
+		return fmt.Sprintf(format, spantext.Rough(d))
 	}
 	left := t.Add(-time.Duration(ref.Nanosecond())).Unix() - ref.Unix()
 	var text strings.Builder

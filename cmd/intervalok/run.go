@@ -12,7 +12,7 @@ import (
 
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 	"github.com/intervalok/intervalok/internal/statefile"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
@@ -156,7 +156,7 @@ func (r *runner) notify(e schedule.Event) {
 		r.report(blameDeadline(e))
 	case e.Kind == schedule.GaveUp && errors.Is(e.Err, retry.ErrExhausted) && r.deadline > 0:
 		if left := r.deadline - time.Since(r.takenUp); left > r.deadline/4 {
-			e.Err = fmt.Errorf("%w; %s of the deadline was left: to use all of it, add --attempts -1", e.Err, span.Rough(left))
+			e.Err = fmt.Errorf("%w; %s of the deadline was left: to use all of it, add --attempts -1", e.Err, spantext.Rough(left))
 		}
 		r.report(e)
 	default:
@@ -224,9 +224,9 @@ func (r *runner) attempt(ctx context.Context, slot time.Time) error {
 func (r *runner) limit() (time.Duration, string) {
 	left := max(r.deadline-time.Since(r.takenUp), 1)
 	if r.deadline > 0 && (r.timeout == 0 || left < r.timeout) {
-		return left, "timed out at the deadline of " + span.Exact(r.deadline)
+		return left, "timed out at the deadline of " + spantext.Exact(r.deadline)
 	}
-	return r.timeout, "timed out after " + span.Exact(r.timeout)
+	return r.timeout, "timed out after " + spantext.Exact(r.timeout)
 }
 
 // notRun ends the whole run, unless the machine is only short of something. The

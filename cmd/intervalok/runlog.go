@@ -8,7 +8,7 @@ import (
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
 	"github.com/intervalok/intervalok/errwrap"
 	"github.com/intervalok/intervalok/internal/english"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/spantext"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
@@ -76,7 +76,7 @@ var eventLevels = map[schedule.EventKind]slog.Level{schedule.Retrying: slog.Leve
 func (l *runLog) logEvent(e schedule.Event) {
 	level, message, attrs := eventLevels[e.Kind], e.String(), e.LogValue().Group()
 	if l.ended != nil {
-		message, attrs = message+" (took "+span.Rough(l.ended.took)+")", append(attrs, l.ended.attrs()...)
+		message, attrs = message+" (took "+spantext.Rough(l.ended.took)+")", append(attrs, l.ended.attrs()...)
 		l.ended = nil
 	}
 	switch {
@@ -95,7 +95,7 @@ func (l *runLog) logUnrecorded(stop child.Stop) {
 	if a == nil || l.job.once() {
 		return
 	}
-	l.say(slog.LevelWarn, fmt.Sprintf("slot %s is unfinished on attempt %d, %v: %v (took %s)", a.slot.Format(time.RFC3339Nano), a.number, stop, a.exit, span.Rough(a.took)),
+	l.say(slog.LevelWarn, fmt.Sprintf("slot %s is unfinished on attempt %d, %v: %v (took %s)", a.slot.Format(time.RFC3339Nano), a.number, stop, a.exit, spantext.Rough(a.took)),
 		append([]slog.Attr{slog.String("kind", "unfinished"), slog.Time("slot", a.slot), slog.Int("attempt", a.number), slog.String("error", a.exit.How)}, a.attrs()...)...)
 }
 

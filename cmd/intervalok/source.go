@@ -13,8 +13,8 @@ import (
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/english"
 	"github.com/intervalok/intervalok/internal/expression"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 	"github.com/intervalok/intervalok/internal/ruletext"
-	"github.com/intervalok/intervalok/internal/tzname"
 	"github.com/intervalok/intervalok/spec"
 	"github.com/intervalok/intervalok/window"
 )

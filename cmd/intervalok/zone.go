@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 )
 
 // meansUTC matches the values of TZ for which UTC is right: none, POSIX's forms of

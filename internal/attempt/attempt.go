@@ -33,9 +33,9 @@ func With(ctx context.Context, n int) context.Context {
 	return context.WithValue(ctx, key{}, n)
 }
 
-// Holding is the error of an attempt that has more to settle with the loop. The
-// loop takes Err out of it, and shows nobody else the Holding.
-type Holding struct {
+// HookedError is the error of an attempt that has more to settle with the loop. The
+// loop takes Err out of it, and shows nobody else the HookedError.
+type HookedError struct {
 	Err error
 	// Release, if set, frees what is wanted only if the attempt proves to be the
 	// last, such as a response. It is called once the loop has decided to retry.
@@ -45,5 +45,5 @@ type Holding struct {
 	Overrule func(worthRetrying bool) (bool, error)
 }
 
-func (h *Holding) Error() string { return h.Err.Error() }
-func (h *Holding) Unwrap() error { return h.Err }
+func (h *HookedError) Error() string { return h.Err.Error() }
+func (h *HookedError) Unwrap() error { return h.Err }

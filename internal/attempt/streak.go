@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/span/draw"
 )
 
 // Do, Wait and a plan all decide here what follows a failure that is worth retrying.
@@ -77,7 +77,7 @@ func (s *Streak) Fail(progress bool, hint time.Duration, limits Limits, advance 
 	if limits.Honoured(hint, s.Interval) < hint {
 		return ErrHintTooLong
 	}
-	s.Interval = span.AtLeast(s.Interval, hint)
+	s.Interval = draw.AtLeast(s.Interval, hint)
 	return nil
 }
 

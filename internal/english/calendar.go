@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // The names of the months from January, and of the weekdays from Sunday.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // Days is a choice of dates, as cron and rules both make it. Start from EveryDay.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 const (

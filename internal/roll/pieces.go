@@ -3,10 +3,9 @@ package roll
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/span"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // A piece is the instants from a query's start up to until. An instant in it
@@ -63,11 +62,11 @@ func (r *mover) Tally(b *seek.Budget, q seek.Query) (n int) {
 		if !ok {
 			return n
 		}
-		if !b.Insist(func() bool { r.cut(b, &p, q.Start(first)); return p.until != first }) {
+		if !b.RenewUntil(func() bool { r.cut(b, &p, q.Start(first)); return p.until != first }) {
 			return n
 		}
 		inPiece := q.Start(first).Through(seek.Backward.Step(p.until))
-		n, q.From = span.AddCounts(n, r.landed(p.shifts).Tally(b, inPiece)), p.until
+		n, q.From = seek.AddCounts(n, r.landed(p.shifts).Tally(b, inPiece)), p.until
 	}
 }
 

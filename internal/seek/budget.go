@@ -17,8 +17,8 @@ type Budget struct {
 	stop int // where the present search is to give up: at most end
 	end  int
 
-	renews bool  // see GoOn
-	loan   *loan // for the parts of users' wrappers, once there is one
+	renews    bool       // see MayContinue
+	partsPool *partsPool // for the parts of users' wrappers, once there is one
 
 	zones    zoneMeter
 	memos    map[memoKey][]memo
@@ -56,8 +56,8 @@ func (b *Budget) Spend(steps int) { b.used += steps }
 
 // Used returns the steps so far, with those of the parts of users' wrappers.
 func (b *Budget) Used() int {
-	if b.loan != nil {
-		return b.used + b.loan.used
+	if b.partsPool != nil {
+		return b.used + b.partsPool.used
 	}
 	return b.used
 }
@@ -75,12 +75,12 @@ func (b *Budget) Costly() bool { return b.Used() > 1000 }
 // become too much. That takes thousands of members that are each slow to ask.
 func (b *Budget) overdrawn() bool { return b.used >= b.end+Steps/4 }
 
-// GoOn reports whether a loop that has made progress may continue. A renewing
+// MayContinue reports whether a loop that has made progress may continue. A renewing
 // budget is filled up again here, so that only a search that gets nowhere ends it.
-func (b *Budget) GoOn() bool {
+func (b *Budget) MayContinue() bool {
 	if b.renews {
 		b.end = b.used + Steps
-		b.stop, b.loan = b.end, nil
+		b.stop, b.partsPool = b.end, nil
 	}
 	return !b.Spent()
 }

@@ -69,3 +69,9 @@ func (c *composite[S]) Rebuild(replace func(S) S) S {
 	}
 	return Compose(c.build, parts...)
 }
+
+// A Stage is one of several combinators in a row. It moves or drops occurrences.
+type Stage struct {
+	Apply func(Searcher) Searcher
+	Delay time.Duration // if it moves them all, by about how much
+}

@@ -1,7 +1,5 @@
 package seek
 
-import "github.com/intervalok/intervalok/internal/span"
-
 // A Filter is the occurrences of a series on one side of a set.
 //
 // It leaps from edge to edge. Take every second, except weekends, and ask on
@@ -53,7 +51,7 @@ func (f *Filter) Tally(b *Budget, q Query) (n int) {
 			return n
 		}
 		if s.Inside == f.Inside {
-			n = span.AddCounts(n, f.Series.Tally(b, q.Through(Backward.Step(s.Until))))
+			n = AddCounts(n, f.Series.Tally(b, q.Through(Backward.Step(s.Until))))
 		}
 		q.From = s.Until
 	}

@@ -60,22 +60,22 @@ func (s *resuming) resume(b *Budget, q Query, known memo) Answer {
 // would have to look back through billions of occurrences, or without end.
 const mostRenewals = 250
 
-// Insist calls answer, and reports whether that succeeded. If the budget renews itself, it
+// RenewUntil calls answer, and reports whether that succeeded. If the budget renews itself, it
 // calls again after a failure, for the searches behind the answer to resume.
-func (b *Budget) Insist(answer func() bool) bool {
+func (b *Budget) RenewUntil(answer func() bool) bool {
 	for n := 0; !answer(); n++ {
 		b.renews = b.renews && n < mostRenewals
 		if !b.renews {
 			return false
 		}
-		b.GoOn()
+		b.MayContinue()
 	}
 	return true
 }
 
 // StretchOf is s.Stretch for code that counts. It reports false if the set couldn't tell.
 func StretchOf(b *Budget, set Set, q Query) (s Stretch, ok bool) {
-	ok = b.Insist(func() bool {
+	ok = b.RenewUntil(func() bool {
 		s = set.Stretch(b, q)
 		return s.Until != q.From
 	})

@@ -184,7 +184,7 @@ func Advance(s Searcher, q Query) Answer {
 	}
 	b := NewRenewingBudget()
 	defer b.Release()
-	b.Insist(func() bool {
+	b.RenewUntil(func() bool {
 		a = s.Seek(b, q)
 		return a.Found || a.At != q.From
 	})
@@ -222,9 +222,9 @@ func Count(s Searcher, from, to time.Time) int {
 // Reach is Seek for code that counts. It searches on for as long as the budget
 // renews itself, and reports whether it found an occurrence within the limit.
 func Reach(b *Budget, s Searcher, q Query) (Instant, bool) {
-	for !q.Past(q.From) && b.GoOn() {
+	for !q.Past(q.From) && b.MayContinue() {
 		var a Answer
-		moved := b.Insist(func() bool {
+		moved := b.RenewUntil(func() bool {
 			a = s.Seek(b, q)
 			return a.Found || a.At != q.From
 		})

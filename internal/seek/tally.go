@@ -3,10 +3,9 @@ package seek
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/minheap"
-	"github.com/intervalok/intervalok/internal/span"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // To count a union is to find the occurrences that its members share, which
@@ -24,7 +23,7 @@ func (u *union) Tally(b *Budget, q Query) int {
 	}
 	n, counted := 0, map[string]int{}
 	var kind []byte
-	for ; !q.Past(q.From) && b.GoOn(); q.From.Sec += civil.SecondsPerDay {
+	for ; !q.Past(q.From) && b.MayContinue(); q.From.Sec += civil.SecondsPerDay {
 		day := dayFrom(q)
 		var usual bool
 		kind, usual = kindOfDay(b, kind[:0], c.members, day)
@@ -37,7 +36,7 @@ func (u *union) Tally(b *Budget, q Query) int {
 		if !known && usual {
 			counted[string(kind)] = count
 		}
-		n = span.AddCounts(n, count)
+		n = AddCounts(n, count)
 	}
 	return max(n, c.first) // which is more only if the budget ran out
 }
@@ -63,15 +62,15 @@ func kindOfDay(b *Budget, kind []byte, members []Searcher, day Query) (_ []byte,
 	return kind, true
 }
 
-// A census is the members that occur in some range, each counted alone.
-type census struct {
+// A memberCounts is the members that occur in some range, each counted alone.
+type memberCounts struct {
 	members     []Searcher // the densest is first
 	first, rest int        // its count, and the sum of the others'
 }
 
-func countEach(b *Budget, members []Searcher, q Query) (c census) {
+func countEach(b *Budget, members []Searcher, q Query) (c memberCounts) {
 	for _, m := range members {
-		if !b.GoOn() {
+		if !b.MayContinue() {
 			break
 		}
 		n := m.Tally(b, q)
@@ -83,30 +82,25 @@ func countEach(b *Budget, members []Searcher, q Query) (c census) {
 			c.members[0], c.members[last] = m, c.members[0]
 			n, c.first = c.first, n
 		}
-		c.rest = span.AddCounts(c.rest, n)
+		c.rest = AddCounts(c.rest, n)
 	}
 	return c
 }
 
 // merge steps through all members but the densest in time order, on a heap.
-func (c census) merge(b *Budget, q Query) int {
-	type cursor struct {
-		member Searcher
-		at     Instant
-	}
+func (c memberCounts) merge(b *Budget, q Query) int {
 	if c.rest == 0 {
 		return c.first
 	}
-	sooner := func(x, y cursor) bool { return Forward.Before(x.at, y.at) }
 	var heap []cursor
 	for _, m := range c.members[1:] {
 		if at, ok := Reach(b, m, q); ok {
 			heap = append(heap, cursor{m, at})
 		}
 	}
-	minheap.Init(heap, sooner)
+	slices.SortFunc(heap, func(x, y cursor) int { return x.at.Compare(y.at) }) // which makes a heap of it
 	n, seen := c.first, Backward.End()
-	for len(heap) > 0 && n < math.MaxInt && b.GoOn() {
+	for len(heap) > 0 && n < math.MaxInt && b.MayContinue() {
 		top := &heap[0]
 		if top.at != seen {
 			// A search that got no further than the instant may yet find it.
@@ -120,8 +114,30 @@ func (c census) merge(b *Budget, q Query) int {
 		if !more {
 			*top, heap = heap[len(heap)-1], heap[:len(heap)-1]
 		}
-		minheap.Fix(heap, 0, sooner)
+		sink(heap)
 		b.Spend(min(len(heap), 2))
 	}
 	return n
 }
+
+// A cursor is a member's next occurrence.
+type cursor struct {
+	member Searcher
+	at     Instant
+}
+
+// sink restores a heap whose first cursor has moved on. Unlike container/heap, it allocates nothing.
+func sink(heap []cursor) {
+	for i, child := 0, 1; child < len(heap); i, child = child, 2*child+1 {
+		if child+1 < len(heap) && Forward.Before(heap[child+1].at, heap[child].at) {
+			child++
+		}
+		if !Forward.Before(heap[child].at, heap[i].at) {
+			return
+		}
+		heap[i], heap[child] = heap[child], heap[i]
+	}
+}
+
+// AddCounts returns a+b, at most the largest int. Neither may be negative.
+func AddCounts(a, b int) int { return a + min(b, math.MaxInt-a) }

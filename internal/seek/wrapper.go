@@ -12,7 +12,7 @@ import (
 // The wrapper may do anything with an answer, so a stand-in must say just what the part
 // would. It can be given neither the query's limit nor an allowance. Each question gets a
 // whole budget, as it would if the wrapper asked the part itself. So that the query still
-// ends, those budgets all come out of one loan.
+// ends, those budgets all come out of one pool.
 //
 // What the stand-ins add is that they know when a part has given up, which the wrapper can't
 // tell from Never. Say that a part gets as far as 10 January, and the wrapper then answers
@@ -23,43 +23,43 @@ type wrapper[S Series] struct {
 	rebuilder[S]
 }
 
-// loanSteps is what the parts of all the wrappers in one query may spend between them.
-const loanSteps = 4 * Steps
+// poolSteps is what the parts of all the wrappers in one query may spend between them.
+const poolSteps = 4 * Steps
 
-// A loan is apart from the Budget, as a user's code may keep a stand-in after the query.
-type loan struct {
+// A partsPool counts their steps. It is apart from the Budget, as a user's code may keep a stand-in after the query.
+type partsPool struct {
 	used int
 	// Where each wrapper last gave up. A union asks again whenever a slower member has got
-	// further, and would otherwise use up the loan on the same search.
+	// further, and would otherwise use up the pool on the same search.
 	givenUp map[memoKey]memo
 }
 
-// lend rebuilds the wrapper over stand-ins, for a query that goes in some direction.
-func (w *wrapper[S]) lend(b *Budget, dir Direction) (Plain, *errand) {
+// overStandIns rebuilds the wrapper over stand-ins, for a query that goes in some direction.
+func (w *wrapper[S]) overStandIns(b *Budget, dir Direction) (Plain, *wrapperSearch) {
 	const rebuilding = 8 // steps
 	b.Spend(rebuilding)
-	if b.loan == nil {
-		b.loan = new(loan)
+	if b.partsPool == nil {
+		b.partsPool = new(partsPool)
 	}
-	e := &errand{loan: b.loan, dir: dir, trusted: span.Max}
-	return Plain{w.Rebuild(func(part S) S { return Series(&standIn{errand: e, part: Of(part)}).(S) })}, e
+	e := &wrapperSearch{partsPool: b.partsPool, dir: dir, trusted: span.Max}
+	return Plain{w.Rebuild(func(part S) S { return Series(&standIn{wrapperSearch: e, part: Of(part)}).(S) })}, e
 }
 
-// An errand is one search through one wrapper.
-type errand struct {
-	*loan
+// A wrapperSearch is one search through one wrapper.
+type wrapperSearch struct {
+	*partsPool
 	dir     Direction
 	trusted time.Duration // how far the wrapper's answer can be relied on; Max if no part gave up
 }
 
 func (w *wrapper[S]) Seek(b *Budget, q Query) Answer {
 	key := memoKey{&w.identity, q.Dir, q.Zone}
-	if b.loan != nil {
-		if m, ok := b.loan.givenUp[key]; ok && m.covers(&q) {
+	if b.partsPool != nil {
+		if m, ok := b.partsPool.givenUp[key]; ok && m.covers(&q) {
 			return giveUp(b, q, m.until)
 		}
 	}
-	rebuilt, e := w.lend(b, q.Dir)
+	rebuilt, e := w.overStandIns(b, q.Dir)
 	a := rebuilt.Seek(b, q)
 	reached := q.Dir.Move(q.From, e.trusted)
 	if e.trusted == span.Max || q.Dir.Before(a.At, reached) {
@@ -87,7 +87,7 @@ func (w *wrapper[S]) Tally(b *Budget, q Query) int {
 	if b.renews {
 		return Plain{w.rebuilder}.Tally(b, q)
 	}
-	rebuilt, _ := w.lend(b, q.Dir)
+	rebuilt, _ := w.overStandIns(b, q.Dir)
 	return rebuilt.Tally(b, q)
 }
 
@@ -95,7 +95,7 @@ func (*wrapper[S]) DayKind(*Budget, Query) (uint64, bool) { return 0, false }
 
 // A standIn answers for one part of a wrapper.
 type standIn struct {
-	*errand
+	*wrapperSearch
 	part  Searcher
 	asked bool
 	first Instant // where its first question started
@@ -106,19 +106,19 @@ func (p *standIn) SincePrev(ref time.Time) time.Duration { return p.distance(ref
 
 func (p *standIn) distance(ref time.Time, dir Direction) time.Duration {
 	q := Beyond(ref, dir)
-	b, whole := p.borrow(q.From, Steps)
+	b, whole := p.budgetFor(q.From, Steps)
 	a := Answer{At: q.From}
 	if !b.Spent() {
 		a = p.part.Seek(b, q)
 	}
-	p.repay(b)
+	p.charge(b)
 	switch {
 	case a.Found:
 		return dir.Distance(At(ref), a.At)
 	case a.At.Ended():
 	case dir == p.dir:
 		p.gaveUp(a.At)
-	case !whole: // to search on wouldn't get a look the other way any further, but a new loan will
+	case !whole: // to search on wouldn't get a look the other way any further, but a new pool will
 		p.gaveUp(q.From)
 	}
 	return span.Max
@@ -129,8 +129,8 @@ func (p *standIn) Count(from, to time.Time) int {
 	if q.Past(q.From) {
 		return 0
 	}
-	b, _ := p.borrow(q.From, loanSteps)
-	defer p.repay(b)
+	b, _ := p.budgetFor(q.From, poolSteps)
+	defer p.charge(b)
 	n := p.part.Tally(b, q)
 	if b.Spent() {
 		p.gaveUp(q.From)
@@ -138,18 +138,18 @@ func (p *standIn) Count(from, to time.Time) int {
 	return n
 }
 
-// borrow returns the budget for a question, and whether the loan had so many steps left.
-func (p *standIn) borrow(from Instant, steps int) (_ *Budget, whole bool) {
+// budgetFor returns the budget for a question, and whether the pool had so many steps left.
+func (p *standIn) budgetFor(from Instant, steps int) (_ *Budget, whole bool) {
 	if !p.asked {
 		p.asked, p.first = true, from
 	}
 	b := NewBudget()
-	b.loan, b.end = p.loan, min(steps, loanSteps-p.used)
+	b.partsPool, b.end = p.partsPool, min(steps, poolSteps-p.used)
 	b.stop = b.end
 	return b, b.end == steps
 }
 
-func (p *standIn) repay(b *Budget) {
+func (p *standIn) charge(b *Budget) {
 	const asking = 3 // steps
 	p.used += b.used + asking
 	b.Release()

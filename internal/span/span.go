@@ -1,5 +1,4 @@
-// Package span does arithmetic on durations that saturates instead of
-// overflowing, draws them at random, and writes them for people.
+// Package span does arithmetic on durations and times that saturates instead of overflowing.
 package span
 
 import (
@@ -12,6 +11,8 @@ const (
 	Max time.Duration = math.MaxInt64
 	// Far is what a series answers for an occurrence beyond a Duration's reach.
 	Far = Max - 1
+	// Day is a day of elapsed time.
+	Day = 24 * time.Hour
 )
 
 // Between returns the wall-clock distance from a to a later b, at most Far.
@@ -35,9 +36,6 @@ func Later(a, b time.Time) time.Time {
 	}
 	return a
 }
-
-// AddCounts returns a+b, at most the largest int. Neither may be negative.
-func AddCounts(a, b int) int { return a + min(b, math.MaxInt-a) }
 
 // Times returns d*n, kept in [0, Max].
 func Times(d time.Duration, n uint64) time.Duration {
@@ -76,10 +74,4 @@ func Scale(d time.Duration, f float64) time.Duration {
 func Percent(d time.Duration, percent int) time.Duration {
 	p := time.Duration(percent)
 	return d/100*p + d%100*p/100
-}
-
-// Window returns the ends of d ± width, cut off at 0 and at limit.
-func Window(d, width, limit time.Duration) (lo, hi time.Duration) {
-	hi = min(Add(d, width), limit)
-	return min(max(d-width, 0), hi), hi
 }

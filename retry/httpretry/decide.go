@@ -58,7 +58,7 @@ func (x *exchange) question() *question {
 
 // put has Decide judge an attempt, and returns the attempt's error for the loop.
 // A failure has to wait for the loop's own view, which is part of the default.
-func (q *question) put(held *attempt.Holding) error {
+func (q *question) put(held *attempt.HookedError) error {
 	if failure := held.Err; failure != nil {
 		held.Overrule = func(worthRetrying bool) (bool, error) {
 			q.Default.Retry = worthRetrying

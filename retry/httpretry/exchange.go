@@ -31,7 +31,7 @@ func (x *exchange) try(ctx context.Context) error {
 	if failure == nil && x.decide == nil {
 		return nil
 	}
-	held := &attempt.Holding{Err: failure}
+	held := &attempt.HookedError{Err: failure}
 	if resp := x.resp; resp != nil {
 		held.Release = func() { discard(resp.Body) }
 	}

@@ -6,14 +6,15 @@ package clockchange
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/roll"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/wallclock"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // An Effect is what a gap or a fold does to a run.
@@ -31,7 +32,7 @@ type Change struct {
 	Effect Effect
 	Wall   int64     // the civil time that it was meant for
 	At     time.Time // where it moves to, or the pass or the end of the gap that is affected
-	Fixed  bool      // as for a Clock
+	Fixed  bool      // its times are set times of day, and not the beats of a steady rhythm
 	Fold   bool      // the clocks go back
 
 	now, twin seek.Instant // where it and, in a fold, its other pass have got to in the stages
@@ -60,18 +61,33 @@ func Of(s seek.Series, from, to time.Time) []Change {
 	return inOrder(changes)
 }
 
-func takeApart(s seek.Series) ([]wallclock.Expression, []wallclock.Stage) {
-	switch s := seek.Own(s).(type) {
-	case wallclock.Expression:
-		return []wallclock.Expression{s}, nil
-	case wallclock.Pipeline:
-		return s.Stages()
+// An expression is the searcher of a cron schedule or a rule.
+type expression interface {
+	seek.Searcher
+	// Clocks yields the sets of civil times that its occurrences come from, each with a Change's Fixed.
+	Clocks(reference *time.Location) iter.Seq2[*wallclock.Search, bool]
+}
+
+// A pipeline is the searcher of a spec.
+type pipeline interface {
+	Stages() (expressions []seek.Searcher, _ []seek.Stage)
+}
+
+func takeApart(s seek.Series) (expressions []expression, stages []seek.Stage) {
+	members := []seek.Searcher{seek.Own(s)}
+	if p, ok := members[0].(pipeline); ok {
+		members, stages = p.Stages()
 	}
-	return nil, nil
+	for _, member := range members {
+		if e, ok := member.(expression); ok {
+			expressions = append(expressions, e)
+		}
+	}
+	return expressions, stages
 }
 
 // before returns the range whose runs the stages delay into q's.
-func before(q seek.Query, stages []wallclock.Stage) seek.Query {
+func before(q seek.Query, stages []seek.Stage) seek.Query {
 	for _, stage := range stages {
 		q.From, q.Limit = seek.Backward.Move(q.From, stage.Delay), seek.Backward.Move(q.Limit, stage.Delay)
 	}
@@ -80,7 +96,7 @@ func before(q seek.Query, stages []wallclock.Stage) seek.Query {
 
 // follow returns the changes that still show after a stage. In a fold, that takes
 // both passes, and they must stay apart.
-func follow(b *seek.Budget, stage wallclock.Stage, changes []Change, reference *time.Location) (left []Change) {
+func follow(b *seek.Budget, stage seek.Stage, changes []Change, reference *time.Location) (left []Change) {
 	through := func(t seek.Instant) (seek.Instant, bool) {
 		b.Spend(4)
 		const reach = (roll.Longest + 2) * civil.SecondsPerDay
@@ -105,13 +121,13 @@ func follow(b *seek.Budget, stage wallclock.Stage, changes []Change, reference *
 }
 
 // ofExpression looks at the members of each set in each gap and fold.
-func ofExpression(b *seek.Budget, e wallclock.Expression, q seek.Query) (changes []Change) {
+func ofExpression(b *seek.Budget, e expression, q seek.Query) (changes []Change) {
 	occurs := func(t seek.Instant) bool {
 		_, ok := seek.Reach(b, e, q.Look(seek.Forward, t, t))
 		return ok
 	}
 	var spare zone.Period
-	for _, clock := range e.Clocks(q.Zone) {
+	for clock, fixed := range e.Clocks(q.Zone) {
 		for t := max(q.From.Sec, wallclock.FirstInstant) - 2*zone.MaxOffset; t <= min(q.Limit.Sec, wallclock.LastInstant) && !b.Spent(); {
 			b.Spend(2)
 			p := zone.At(clock.Zone, t, &spare)
@@ -123,7 +139,7 @@ func ofExpression(b *seek.Budget, e wallclock.Expression, q seek.Query) (changes
 			}
 			for wall := clock.Set.Next(lo); wall < hi && !b.Spent(); wall = clock.Set.Next(wall + 1) {
 				b.Spend(4)
-				c, ok := changeAt(clock, p, wall)
+				c, ok := changeAt(clock, fixed, p, wall)
 				if ok && !seek.Forward.Before(c.now, q.From) && !q.Past(c.now) && c.borneOut(occurs) {
 					changes = append(changes, c)
 				}
@@ -146,8 +162,8 @@ func (c *Change) borneOut(occurs func(seek.Instant) bool) bool {
 }
 
 // changeAt says what becomes of a civil time in the gap or the fold that p starts with.
-func changeAt(clock wallclock.Clock, p *zone.Period, wall int64) (c Change, ok bool) {
-	c = Change{Effect: Moved, Wall: wall, Fixed: clock.Fixed, Fold: wall >= p.Start+p.Offset}
+func changeAt(clock *wallclock.Search, fixed bool, p *zone.Period, wall int64) (c Change, ok bool) {
+	c = Change{Effect: Moved, Wall: wall, Fixed: fixed, Fold: wall >= p.Start+p.Offset}
 	at, twin := p.Start, int64(0)
 	if c.Fold {
 		at, twin = wall-p.Offset, zone.Read(clock.Zone, wall).First
@@ -155,7 +171,7 @@ func changeAt(clock wallclock.Clock, p *zone.Period, wall int64) (c Change, ok b
 	switch {
 	case c.Fold && clock.Fold == wallclock.FoldBoth:
 		c.Effect = Doubled
-	case c.Fold && clock.Fixed:
+	case c.Fold && fixed:
 		return c, false // once is what was meant
 	case c.Fold && clock.Fold == wallclock.FoldSecond:
 		c.Effect, at, twin = Skipped, twin, at

@@ -7,12 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/roll"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/wallclock"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // A Day is the runs of one day on which a gap or fold has the same effect.
@@ -116,8 +115,13 @@ func Note(s seek.Series, loc *time.Location, last, t time.Time) string {
 
 func followsWallClock(s seek.Series, loc *time.Location) bool {
 	expressions, stages := takeApart(s)
-	return slices.ContainsFunc(expressions, func(e wallclock.Expression) bool { return e.Clocks(loc) != nil }) ||
-		slices.ContainsFunc(stages, func(stage wallclock.Stage) bool {
+	return slices.ContainsFunc(expressions, func(e expression) bool {
+		for range e.Clocks(loc) {
+			return true
+		}
+		return false
+	}) ||
+		slices.ContainsFunc(stages, func(stage seek.Stage) bool {
 			_, rolls := stage.Apply(seek.Times{}).(*roll.Roll)
 			return rolls
 		})

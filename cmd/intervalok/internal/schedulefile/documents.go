@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 )
 
 func (r *file) readYAML() error {

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 	"github.com/intervalok/intervalok/internal/ruletext"
-	"github.com/intervalok/intervalok/internal/tzname"
 )
 
 // ReadStream reads text that has no file name, if it is a document or a crontab. It reports

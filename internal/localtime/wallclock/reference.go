@@ -3,7 +3,7 @@ package wallclock
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 	"github.com/intervalok/intervalok/internal/span"
 )
 

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/wallclock"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/wallclock"
 )
 
 func TestRulesInBerlin(t *testing.T) {

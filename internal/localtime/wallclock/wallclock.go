@@ -28,8 +28,8 @@ package wallclock
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/zone"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 )
 
 // A Set is a set of civil times in the years 1 to 9999.

@@ -1,14 +1,14 @@
-package span
+// Package spantext reads durations, and writes them for people.
+package spantext
 
 import (
 	"errors"
 	"strconv"
 	"strings"
 	"time"
-)
 
-// Day is what d stands for.
-const Day = 24 * time.Hour
+	"github.com/intervalok/intervalok/internal/span"
+)
 
 var errNotDuration = errors.New("must be a duration with a unit (ns, us, ms, s, m, h or d), such as 500ms, 1h30m or 3d")
 
@@ -33,8 +33,8 @@ func Parse(text string) (time.Duration, error) {
 
 // ExactWithDays is Exact, but writes whole days as "3d".
 func ExactWithDays(d time.Duration) string {
-	if d > 0 && d%Day == 0 {
-		return strconv.Itoa(int(d/Day)) + "d"
+	if d > 0 && d%span.Day == 0 {
+		return strconv.Itoa(int(d/span.Day)) + "d"
 	}
 	return Exact(d)
 }
@@ -54,7 +54,7 @@ func Exact(d time.Duration) string {
 // Rough writes d for a message, without the digits that jitter makes up.
 func Rough(d time.Duration) string {
 	switch {
-	case d > Max-time.Second:
+	case d > span.Max-time.Second:
 		return "over 292 years"
 	case d >= time.Minute:
 		d = d.Round(time.Second)

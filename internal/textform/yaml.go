@@ -1,8 +1,4 @@
-// Package yamltext reads a value that is text from YAML, with no YAML package.
-//
-// Given a mapping, a YAML decoder doesn't call UnmarshalText. It fills in the struct's
-// exported fields, of which our types have none, and reports no error.
-package yamltext
+package textform
 
 import (
 	"encoding"
@@ -11,6 +7,9 @@ import (
 	"slices"
 	"strings"
 )
+
+// Given a mapping, a YAML decoder doesn't call UnmarshalText. It fills in the struct's
+// exported fields, of which our types have none, and reports no error.
 
 // A Shape is a mapping or a list that stands where text belongs. A mapping's parts are in
 // the order of their keys, and a list inside it is joined with commas.
@@ -27,9 +26,9 @@ func (s Shape) Pairs() (pairs []string) {
 	return pairs
 }
 
-// Unmarshal is the method UnmarshalYAML, in the form that every common decoder knows. For
+// UnmarshalYAML is the method of that name, in the form that every common decoder knows. For
 // a mapping or a list, the error starts with what, and shows the text that meant makes of it.
-func Unmarshal(decode func(any) error, into encoding.TextUnmarshaler, what string, meant func(Shape) string) error {
+func UnmarshalYAML(decode func(any) error, into encoding.TextUnmarshaler, what string, meant func(Shape) string) error {
 	var text string
 	if decode(&text) == nil {
 		return into.UnmarshalText([]byte(text))

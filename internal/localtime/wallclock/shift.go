@@ -1,8 +1,8 @@
 package wallclock
 
 import (
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/zone"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 )
 
 // Under GapShift, the instants just after a gap each stand for two civil times:

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/zone"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 )
 
 // errLayout says what would be right, and leaves it to the caller to name the value.

@@ -3,7 +3,7 @@ package zone
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // For returns the zone that a series goes by: its own or, if that is nil, the reference's.

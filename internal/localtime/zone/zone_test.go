@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/zone"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 )
 
 const layout = "2006-01-02 15:04"

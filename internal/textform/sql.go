@@ -1,5 +1,6 @@
-// Package sqltext keeps a value in a database column, as its text or JSON.
-package sqltext
+// Package textform keeps a value that has a form as text, or as JSON, in a database
+// column or in YAML. It needs no package for either.
+package textform
 
 import (
 	"database/sql/driver"

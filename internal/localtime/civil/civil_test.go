@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 func TestEveryDayAgreesWithPackageTime(t *testing.T) {

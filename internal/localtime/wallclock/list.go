@@ -3,7 +3,7 @@ package wallclock
 import (
 	"slices"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
 )
 
 // A List is a Set that holds its members in order, without repeats.

@@ -3,9 +3,9 @@ package wallclock
 import (
 	"math"
 
-	"github.com/intervalok/intervalok/internal/civil"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/zone"
 	"github.com/intervalok/intervalok/internal/seek"
-	"github.com/intervalok/intervalok/internal/zone"
 )
 
 // These methods answer for a seek.Searcher whose occurrences are a set of civil
@@ -57,7 +57,7 @@ func (s *Search) Tally(b *seek.Budget, q seek.Query) (n int) {
 	// A stretch at a time, so that the budget has a say in a long count.
 	const stretch = 32 * 12 * civil.AverageMonth
 	from, last := max(q.From.Sec+min(q.From.Nano, 1), FirstInstant), min(q.Limit.Sec, LastInstant)
-	for first := true; from <= last && (first || b.GoOn()); first, from = false, from+stretch {
+	for first := true; from <= last && (first || b.MayContinue()); first, from = false, from+stretch {
 		to := min(from+stretch-1, last)
 		b.Visit(s.Zone, from)
 		s.walked, s.shiftedSeen = 0, 0

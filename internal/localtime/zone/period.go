@@ -22,8 +22,8 @@ package zone
 import (
 	"time"
 
-	"github.com/intervalok/intervalok/internal/civil"
-	"github.com/intervalok/intervalok/internal/tzname"
+	"github.com/intervalok/intervalok/internal/localtime/civil"
+	"github.com/intervalok/intervalok/internal/localtime/tzname"
 )
 
 // MaxOffset bounds how far from UTC a zone with transitions can be. It is the
