@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -14,8 +13,15 @@ import (
 // Warnings reports what is legal but probably unintended, each with its place:
 // the warnings of its expressions, and a spec that never fires. If the query's
 // budget runs out before that is clear, the warning says how far the search got.
-func (s *Schedule) Warnings() []string {
-	b := s.get()
+func (s *Schedule) Warnings() []string { return expression.Texts(s.get().Warnings()) }
+
+var _ expression.Remarked = (*built)(nil)
+
+func (p place) remark(text string) expression.Remark {
+	return expression.Remark{Path: string(p), Text: string(p) + ": " + text}
+}
+
+func (b *built) Warnings() []expression.Remark {
 	budget := seek.NewBudget()
 	defer budget.Release()
 	outer := budget.Allow(seek.Steps / 4)
@@ -30,15 +36,15 @@ func (s *Schedule) Warnings() []string {
 	for _, w := range slices.Concat(b.except.each, b.during.each) {
 		if w.closes != nil && w.closes.expression == nil && w.opens.expression != nil &&
 			seek.Own(w.opens.expression).Seek(budget, seek.Beyond(w.closes.start.Add(-1), seek.Forward)).Found {
-			warnings = append(warnings, fmt.Sprintf(`%s: "from" comes again after "to", and that window never closes`, w.at))
+			warnings = append(warnings, w.at.remark(`"from" comes again after "to", and that window never closes`))
 		}
 	}
 	budget.Restore(outer)
 	if b.roll != 0 && !b.except.given && !b.rolls() {
-		warnings = append(warnings, "roll: has no effect, as there are no except windows")
+		warnings = append(warnings, place("roll").remark("has no effect, as there are no except windows"))
 	}
 	if warning := b.neverFires(budget); warning != "" {
-		warnings = append(warnings, warning)
+		warnings = append(warnings, expression.Remark{Text: warning})
 	}
 	return warnings
 }
@@ -70,8 +76,9 @@ func (b *built) neverFires(budget *seek.Budget) string {
 // Notes says what will really happen where the spec may surprise, each with its
 // place: the notes on its expressions, and a rule that counts weekdays where it
 // probably means working days.
-func (s *Schedule) Notes() []string {
-	b := s.get()
+func (s *Schedule) Notes() []string { return expression.Texts(s.get().Notes()) }
+
+func (b *built) Notes() []expression.Remark {
 	notes := b.about(func(e placed) []string { return expression.Notes(e.Schedule, e.text) })
 	hasHolidays := slices.ContainsFunc(b.except.each, func(w *parsedWindow) bool {
 		if w.days == nil {
@@ -82,13 +89,13 @@ func (s *Schedule) Notes() []string {
 	})
 	for _, e := range b.expressions[:len(b.spec.At)] {
 		if hasHolidays && expression.Description(e.Schedule).PicksWeekdays {
-			notes = append(notes, string(e.place)+`: BYSETPOS counts weekdays, holidays included; for the nth working day, start from the 1st or the last day of the month, put weekends in "except", and use "roll" with "nth"`)
+			notes = append(notes, e.remark(`BYSETPOS counts weekdays, holidays included; for the nth working day, start from the 1st or the last day of the month, put weekends in "except", and use "roll" with "nth"`))
 		}
 	}
 	return notes
 }
 
-func (b *built) about(messages func(placed) []string) (all []string) {
+func (b *built) about(messages func(placed) []string) (all []expression.Remark) {
 	known := map[expression.Schedule][]string{}
 	for _, e := range b.expressions {
 		texts, ok := known[e.Schedule]
@@ -97,7 +104,7 @@ func (b *built) about(messages func(placed) []string) (all []string) {
 			known[e.Schedule] = texts
 		}
 		for _, text := range texts {
-			all = append(all, string(e.place)+": "+text)
+			all = append(all, e.remark(text))
 		}
 	}
 	return all

@@ -93,6 +93,7 @@ func TestCheckOneFile(t *testing.T) {
 		{"crontab", "# intervalok:ignore\n0 0 9 * * * * x\n", "checked 1 schedule in 1 file\n", 0},
 		{"job.yaml", "kind: CronJob\nspec:\n  schedule: */5 * * * * # intervalok:ignore\n", "checked 0 schedules in 1 file\n", 0},
 		{"spec.yaml", "zone: Mars\nat:\n- '@daily'\n- 61 * * * * # intervalok:ignore\n", "^[^\n]*Mars.*\n.*found 1 error", 2},
+		{"spec.yaml", "at:\n- '@daily'\n- 0 0 13 * 5\n- 0 0 31 * *\n", ":3: warning: at.1.*\n.*:4: note: at.2", 1},
 		{"chart.yaml", "---\n# Source: a\nkind: Service\n---\nkind: CronJob\nspec: {schedule: 61 * * * *}\n", ":6: error: cron: minute", 2},
 		{"job.json", `{"kind": "CronJob", "spec": {"schedule": "@daily"}}`, "checked 1 schedule", 0},
 		{"crontab", "# m h\nSHELL=/bin/sh\n*/5 * * * * monitor --all\n@reboot start\n", "checked 1 schedule in 1 file\n", 0},

@@ -13,6 +13,7 @@ import (
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/schedulefile"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/seek"
 )
 
@@ -29,12 +30,13 @@ type finding struct {
 	Notes        []string          `json:"notes"`
 	ClockChanges []clockchange.Day `json:"clock_changes"`
 
-	faults   []error // Error, taken apart
-	accepted bool    // a comment accepts its clock changes
+	faults   []error           // Error, taken apart
+	paths    map[string]string // of the values in a spec that the warnings and notes are about
+	accepted bool              // a comment accepts its clock changes
 }
 
 func newFinding(input string) finding {
-	return finding{Input: input, Warnings: []string{}, Notes: []string{}, ClockChanges: []clockchange.Day{}}
+	return finding{Input: input, Warnings: []string{}, Notes: []string{}, ClockChanges: []clockchange.Day{}, paths: map[string]string{}}
 }
 
 func (f *finding) refuse(err error) { f.Error, f.faults = err.Error(), faults(err) }
@@ -42,8 +44,8 @@ func (f *finding) refuse(err error) { f.Error, f.faults = err.Error(), faults(er
 // examine looks at a schedule from a time on, in that time's zone.
 func (f *finding) examine(s source, from time.Time) {
 	f.Description, f.Zone = s.description, from.Location().String()
-	f.Warnings = append(f.Warnings, s.warnings...)
-	f.Notes = append(f.Notes, s.notes()...)
+	f.add(&f.Warnings, s.warnings)
+	f.add(&f.Notes, s.notes())
 	f.ClockChanges = append(f.ClockChanges, clockchange.Year(s.series, from)...)
 
 	next := seek.Find(seek.Of(s.series), seek.Beyond(from.Add(-1), seek.Forward))
@@ -57,15 +59,22 @@ func (f *finding) examine(s source, from time.Time) {
 	}
 }
 
+func (f *finding) add(to *[]string, remarks []expression.Remark) {
+	for _, r := range remarks {
+		*to, f.paths[r.Text] = append(*to, r.Text), r.Path
+	}
+}
+
 // accept drops the errors, warnings and notes that a comment has accepted.
-func (f *finding) accept(accepts func(message string) bool) {
-	if left := slices.DeleteFunc(slices.Clone(f.faults), func(err error) bool { return accepts(err.Error()) }); len(left) < len(f.faults) {
+func (f *finding) accept(accepts func(path string) bool) {
+	if left := slices.DeleteFunc(slices.Clone(f.faults), func(err error) bool { return accepts(schedulefile.PathOf(err)) }); len(left) < len(f.faults) {
 		f.faults, f.Error = left, ""
 		if len(left) > 0 {
 			f.Error = errors.Join(left...).Error()
 		}
 	}
-	f.Warnings, f.Notes = slices.DeleteFunc(f.Warnings, accepts), slices.DeleteFunc(f.Notes, accepts)
+	accepted := func(text string) bool { return accepts(f.paths[text]) }
+	f.Warnings, f.Notes = slices.DeleteFunc(f.Warnings, accepted), slices.DeleteFunc(f.Notes, accepted)
 	f.accepted = accepts("")
 }
 
@@ -74,18 +83,19 @@ type remark struct {
 	level  string // error, warning or note; empty for a clock change that does no harm
 	effect string // of a clock change
 	text   string
+	path   string // in a spec
 	fails  bool
 }
 
 func (f *finding) remarks(strict bool) (all []remark) {
 	for _, fault := range f.faults {
-		all = append(all, remark{level: "error", text: fault.Error(), fails: true})
+		all = append(all, remark{level: "error", text: fault.Error(), path: schedulefile.PathOf(fault), fails: true})
 	}
 	for _, text := range f.Warnings {
-		all = append(all, remark{level: "warning", text: text, fails: true})
+		all = append(all, remark{level: "warning", text: text, path: f.paths[text], fails: true})
 	}
 	for _, text := range f.Notes {
-		all = append(all, remark{level: "note", text: text, fails: strict})
+		all = append(all, remark{level: "note", text: text, path: f.paths[text], fails: strict})
 	}
 	for _, c := range f.ClockChanges {
 		r := remark{effect: string(c.Effect()), text: c.String()}
@@ -129,6 +139,6 @@ func printLines(out io.Writer, e schedulefile.Entry, remarks []remark) {
 		case r.level == "note" && r.fails:
 			text += failsMark
 		}
-		fmt.Fprintf(out, "%s:%d: %s: %s\n", escape(e.Path), e.LineOf(r.text), r.level, escape(text))
+		fmt.Fprintf(out, "%s:%d: %s: %s\n", escape(e.Path), e.LineOf(r.path), r.level, escape(text))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/child"
 	"github.com/intervalok/intervalok/cron"
 	"github.com/intervalok/intervalok/internal/attempt"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/retry"
 	"github.com/intervalok/intervalok/schedule"
 )
@@ -146,7 +147,7 @@ func (j *job) readSchedule(flags *sourceFlags, exprs []string) (err error) {
 		return err
 	}
 	j.plan.Series, j.plan.Blackout, j.description = s.series, s.blackout, s.description
-	j.warnings = slices.Concat(j.warnings, s.warnings, s.idleFlags)
+	j.warnings = slices.Concat(j.warnings, expression.Texts(s.warnings), s.idleFlags)
 	if flags.reading.Zone != nil && s.zone.String() != flags.reading.Zone.String() {
 		j.warnings = append(j.warnings, flags.noEffect("on a schedule that has its own zone", "tz")...)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/intervalok/intervalok/cmd/intervalok/internal/clockchange"
 	"github.com/intervalok/intervalok/internal/english"
+	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/internal/span/spantext"
 )
@@ -64,7 +65,7 @@ func occurrences(out *console, name string, args []string) error {
 	}
 
 	out.warn(s.idleFlags...)
-	r := report{s.text, s.description, loc.String(), append([]string{}, s.warnings...), []row{}}
+	r := report{s.text, s.description, loc.String(), append([]string{}, expression.Texts(s.warnings)...), []row{}}
 	dir := seek.Forward
 	if name == "prev" {
 		dir = seek.Backward

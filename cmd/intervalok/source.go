@@ -15,6 +15,7 @@ import (
 	"github.com/intervalok/intervalok/internal/expression"
 	"github.com/intervalok/intervalok/internal/localtime/tzname"
 	"github.com/intervalok/intervalok/internal/ruletext"
+	"github.com/intervalok/intervalok/internal/seek"
 	"github.com/intervalok/intervalok/spec"
 	"github.com/intervalok/intervalok/window"
 )
@@ -25,22 +26,30 @@ type source struct {
 	text        string // its stored form
 	description string
 	zone        *time.Location // nil if it has none of its own
-	warnings    []string
-	notes       func() []string
+	warnings    []expression.Remark
+	notes       func() []expression.Remark
 	blackout    window.Set
 	idleFlags   []string // a warning for each flag that had no say in it
 }
 
 func expressionSource(e expression.Schedule, typed string) source {
 	return source{
-		series: e, text: e.String(), description: e.Describe(), zone: e.Location(), warnings: expression.Warnings(e),
-		notes: func() []string { return expression.Notes(e, typed) },
+		series: e, text: e.String(), description: e.Describe(), zone: e.Location(), warnings: unplaced(expression.Warnings(e)),
+		notes: func() []expression.Remark { return unplaced(expression.Notes(e, typed)) },
 	}
+}
+
+func unplaced(texts []string) (remarks []expression.Remark) {
+	for _, text := range texts {
+		remarks = append(remarks, expression.Remark{Text: text})
+	}
+	return remarks
 }
 
 func specSource(built *spec.Schedule) source {
 	text, _ := json.Marshal(built) // it holds only text and a number
-	return source{series: built, text: string(text), description: built.Describe(), zone: built.Location(), warnings: built.Warnings(), notes: built.Notes}
+	remarked := seek.Own(built).(expression.Remarked)
+	return source{series: built, text: string(text), description: built.Describe(), zone: built.Location(), warnings: remarked.Warnings(), notes: remarked.Notes}
 }
 
 // sourceFlags say where a schedule comes from, and how it is read.

@@ -106,3 +106,23 @@ func messages(warnings []cron.Warning) (texts []string) {
 	}
 	return texts
 }
+
+// A Remark is a warning or a note about a spec.
+type Remark struct {
+	Path string // of the value that it is about, as in except[1].days; empty for the spec as a whole
+	Text string // with the path before it
+}
+
+// Remarked is the seek.Searcher of a spec.
+type Remarked interface {
+	Warnings() []Remark
+	Notes() []Remark
+}
+
+// Texts returns those of some remarks.
+func Texts(remarks []Remark) (texts []string) {
+	for _, r := range remarks {
+		texts = append(texts, r.Text)
+	}
+	return texts
+}

@@ -1,6 +1,8 @@
 package schedulefile
 
 import (
+	"cmp"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -27,24 +29,20 @@ type Entry struct {
 	place func(path string) int
 }
 
-// LineOf returns the line that a message about the entry belongs on. That of a spec
-// starts with the path of a value, such as except[1].days.
-func (e Entry) LineOf(message string) int {
+// LineOf returns the line of the value at a path in a spec, such as except[1].days. For
+// any other entry, and for no path, it is the entry's own.
+func (e Entry) LineOf(path string) int {
 	if e.place == nil {
 		return e.Line
 	}
-	path, _, _ := strings.Cut(strings.TrimPrefix(message, "spec: "), " ")
-	if line := e.place(strings.TrimSuffix(path, ":")); line > 0 {
-		return line
-	}
-	return e.Line
+	return cmp.Or(e.place(path), e.Line)
 }
 
 var ignore = regexp.MustCompile(`(?i)#.*\bintervalok:\s*ignore\b`)
 
-// Accepts reports whether a comment accepts an error, a warning or a note about the entry.
-func (e Entry) Accepts(message string) bool {
-	return Accepted(e.lines, e.Line) || Accepted(e.lines, e.LineOf(message))
+// Accepts reports whether a comment accepts an error, a warning or a note about the value at a path.
+func (e Entry) Accepts(path string) bool {
+	return Accepted(e.lines, e.Line) || Accepted(e.lines, e.LineOf(path))
 }
 
 // Accepted reports whether the comment intervalok:ignore stands on a line, counted
@@ -57,3 +55,11 @@ func Accepted(lines []string, line int) bool {
 }
 
 func isComment(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "#") }
+
+// PathOf returns the path in a spec that an error is about, if any.
+func PathOf(err error) string {
+	if fault, ok := errors.AsType[*spec.Error](err); ok {
+		return fault.Path
+	}
+	return ""
+}

@@ -27,7 +27,7 @@ func search(t *testing.T, name, text string, named bool) string {
 	f := schedulefile.Finder{Zone: time.UTC, Found: func(e schedulefile.Entry) {
 		switch {
 		case e.Err != nil:
-			fmt.Fprintf(&out, "%d error %v", e.LineOf(e.Err.Error()), e.Err)
+			fmt.Fprintf(&out, "%d error %v", e.LineOf(schedulefile.PathOf(e.Err)), e.Err)
 		case e.Cron != nil:
 			fmt.Fprint(&out, e.Line, " ", strings.NewReplacer("DIALECT=", "", "CRON_TZ=", "").Replace(e.Cron.String()))
 		case e.Spec != nil:
