@@ -3,7 +3,6 @@ package backoff
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"time"
 
 	"github.com/intervalok/intervalok/internal/span"
@@ -55,14 +54,6 @@ func (p Policy) Delay(attempt int, prev time.Duration) time.Duration {
 }
 
 func (s *settings) delay(attempt int, prev time.Duration) time.Duration {
-	if s.strategy == FullJitter && s.multiplier == 2 && s.source == nil && s.steps == "" && attempt > 0 {
-		// The usual case, without the three calls that the others make.
-		interval := s.cap
-		if n := uint(attempt - 1); n < 64 && s.base <= s.cap>>n {
-			interval = s.base << n
-		}
-		return draw.Place(1, interval, rand.Uint64())
-	}
 	switch s.strategy {
 	case FullJitter:
 		return jitter.Full(s.interval(attempt), s.source)

@@ -61,12 +61,6 @@ func (in *inquiry) await(s *State, series seek.Searcher, after time.Time) bool {
 }
 
 func (in *inquiry) awaitFirst(s *State, series seek.Searcher, after time.Time) bool {
-	if direct, ok := series.(seek.Direct); ok { // such as a cron schedule, which needs no budget
-		if d := direct.Direct().UntilNext(after); d > 0 && d < span.Far {
-			s.Next, s.Searching = after.Add(d), false
-			return true
-		}
-	}
 	a := in.ask(series, seek.Beyond(after, seek.Forward))
 	if a.At.Ended() {
 		s.Next, s.Searching = s.Slot, false

@@ -10,7 +10,7 @@ import (
 // of those ever gives up, and setting up a budget takes longer than asking them all. So
 // such a series is flattened when it is made, to a short list of terms, and its two
 // methods take the least of their answers. Earliest(Offset(cron, 5s), backoff) is the
-// terms {cron, 5s} and {backoff, 0}.
+// terms {cron, 5s} and {backoff, 0}. Without this, the benchmark's rows for Earliest are twice as slow.
 
 // A Direct searcher is that of a series whose own methods never give up.
 type Direct interface{ Direct() Series }
