@@ -48,3 +48,16 @@ func TestRRuleGoAgreesAwayFromTransitions(t *testing.T) {
 		}
 	}
 }
+
+func TestRickarAgreesOnOfficeHours(t *testing.T) {
+	for _, o := range offices() {
+		open := must(o.spec.OpenHours())
+		for _, ref := range o.references()[:100] {
+			from, to := ref.Truncate(time.Minute), ref.Truncate(time.Minute).Add(30*24*time.Hour)
+			if got, want := o.peer.WorkHoursInRange(from, to), open.Elapsed(from, to); got != want {
+				t.Errorf("%s, from %v: got %v, and we give %v", o.name, from, got, want)
+				break
+			}
+		}
+	}
+}

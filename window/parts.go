@@ -19,12 +19,22 @@ func searcherOf(s intervalok.Series) seek.Searcher { return seek.Resuming(seek.O
 func unknown(q seek.Query) seek.Stretch { return seek.Stretch{Until: q.From} }
 
 // nextEdge returns an instant after q's start, short of which s doesn't occur.
-func nextEdge(b *seek.Budget, s seek.Searcher, q seek.Query) seek.Instant {
-	q.From = seek.Forward.Step(q.From)
-	if q.Past(q.From) {
-		return q.From
+func nextEdge(b *seek.Budget, s *seek.Searcher, q seek.Query) seek.Instant {
+	return edgeFrom(b, s, q, seek.Forward.Step(q.From))
+}
+
+// edgeFrom is nextEdge for the instants from some start on.
+func edgeFrom(b *seek.Budget, s *seek.Searcher, q seek.Query, start seek.Instant) seek.Instant {
+	if q.Past(start) {
+		return start
 	}
-	return seek.Edge(b, s, q)
+	q.From = start
+	b.Spend(1)
+	a := seek.Edge(b, *s, q)
+	if a.Found {
+		b.NoteEdge(s, a.At, &q)
+	}
+	return a.At
 }
 
 // backThrough ends a stretch that runs back through the first occurrence of s at
@@ -46,6 +56,16 @@ type fromTo struct{ opens, closes seek.Searcher }
 
 // Stretch is inside if the last opening is no older than the last closing.
 func (w *fromTo) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
+	// Whoever walks forward asks at the edge that the last answer ended at. That needs no look back.
+	switch {
+	case q.Dir != seek.Forward:
+	case b.AtEdge(&w.opens, &q):
+		return seek.Stretch{Until: nextEdge(b, &w.closes, q), Inside: true}
+	case b.AtEdge(&w.closes, &q):
+		if opens := edgeFrom(b, &w.opens, q, q.From); opens != q.From {
+			return seek.Stretch{Until: opens}
+		}
+	}
 	back := q.Look(seek.Backward, q.From, seek.Backward.Horizon())
 	opened := b.Ask(w.opens, back, b.Left()/2)
 	closed := seek.None(seek.Backward)
@@ -59,9 +79,9 @@ func (w *fromTo) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 	case !inside && !opened.At.Ended() && (!closedSince || !closed.Found):
 		return unknown(q)
 	case q.Dir == seek.Forward && inside:
-		return seek.Stretch{Until: nextEdge(b, w.closes, q), Inside: true}
+		return seek.Stretch{Until: nextEdge(b, &w.closes, q), Inside: true}
 	case q.Dir == seek.Forward:
-		return seek.Stretch{Until: nextEdge(b, w.opens, q)}
+		return seek.Stretch{Until: nextEdge(b, &w.opens, q)}
 	case inside:
 		// Start no more than 292 years back, in case it has never closed.
 		since := seek.Forward.Farther(closed.At, seek.Backward.Move(opened.At, span.Far))
@@ -89,6 +109,9 @@ type lasting struct {
 // Stretch is inside if there is an opening less than the length ago.
 func (w *lasting) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 	b.Spend(2)
+	if q.Dir == seek.Forward && b.AtEdge(&w.opens, &q) {
+		return seek.Stretch{Until: seek.Forward.Move(q.From, w.length), Inside: true}
+	}
 	recent := q.Look(seek.Backward, q.From, seek.Backward.Move(q.From, w.length-1))
 	opened := w.opens.Seek(b, recent)
 	switch inside := recent.Holds(opened); {
@@ -97,11 +120,11 @@ func (w *lasting) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 	case q.Dir == seek.Forward && inside:
 		return seek.Stretch{Until: seek.Forward.Move(opened.At, w.length), Inside: true}
 	case q.Dir == seek.Forward:
-		return seek.Stretch{Until: nextEdge(b, w.opens, q)}
+		return seek.Stretch{Until: nextEdge(b, &w.opens, q)}
 	case inside:
 		return seek.Stretch{Until: backThrough(b, w.opens, q, recent.Limit, opened.At), Inside: true}
 	case !opened.Found && !opened.At.Ended():
-		opened.At = seek.Edge(b, w.opens, q.Look(seek.Backward, opened.At, seek.Backward.Horizon()))
+		opened.At = seek.Edge(b, w.opens, q.Look(seek.Backward, opened.At, seek.Backward.Horizon())).At
 	}
 	return seek.Stretch{Until: seek.Forward.Move(opened.At, w.length-1)}
 }
@@ -138,7 +161,7 @@ func (w *days) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 	case !day.Settled(a):
 		return unknown(q)
 	case !a.Found && !q.Past(a.At):
-		a.At = seek.Edge(b, w.series, seek.Query{From: a.At, Limit: q.Limit, Dir: q.Dir, Zone: loc})
+		a.At = seek.Edge(b, w.series, seek.Query{From: a.At, Limit: q.Limit, Dir: q.Dir, Zone: loc}).At
 	}
 	if a.At.Sec < first || a.At.Sec > last {
 		return seek.Stretch{Until: q.Dir.End()}
@@ -156,6 +179,12 @@ func (w *without) Stretch(b *seek.Budget, q seek.Query) seek.Stretch {
 	}
 	removed := b.Recall(w.removed, q)
 	if removed.Inside {
+		// Sunday follows Saturday, and it is cheaper to ask that than to ask the kept set afresh.
+		if next := q.Start(removed.Until); !q.Past(next.From) && !next.From.Ended() {
+			if again := b.Recall(w.removed, next); again.Inside {
+				return seek.Stretch{Until: again.Until}
+			}
+		}
 		return seek.Stretch{Until: removed.Until}
 	}
 	until := q.Dir.Nearer(kept.Until, removed.Until)

@@ -31,7 +31,7 @@ func (r *mover) byPieces(b *seek.Budget, q seek.Query) seek.Answer {
 	var p piece
 	for {
 		if from := q.From.Shift(-behind); q.Dir.Before(source, from) {
-			source = seek.Edge(b, r.series, q.Look(q.Dir, from, q.Limit.Shift(ahead)))
+			source = seek.Edge(b, r.series, q.Look(q.Dir, from, q.Limit.Shift(ahead))).At
 			q.From = q.Dir.Farther(q.From, source.Shift(-ahead))
 		}
 		if q.Past(q.From) {

@@ -24,16 +24,20 @@ type Budget struct {
 	memos    map[memoKey][]memo
 	searched map[memoKey]memo // see Resuming
 	recalled recollection
+	edge     foundEdge
+
+	small     *[2]smallMemos // which outlives a query, and so needn't be cleared for each
+	smallUsed int
 }
 
 // budgets spares each query an allocation: a pointer that is passed to an
 // interface's method can't stay on the stack.
-var budgets = sync.Pool{New: func() any { return new(Budget) }}
+var budgets = sync.Pool{New: func() any { return &Budget{small: new([2]smallMemos)} }}
 
 // NewBudget returns a full budget. Release it after the query.
 func NewBudget() *Budget {
 	b := budgets.Get().(*Budget)
-	*b = Budget{stop: Steps, end: Steps}
+	*b = Budget{stop: Steps, end: Steps, small: b.small}
 	return b
 }
 

@@ -75,7 +75,11 @@ func TestEachPieceOfWorkIsChargedFor(t *testing.T) {
 		"merging a union":         {count(thrice, 1), 2 * 23 * 2},
 		"a union's kinds of day":  {count(thrice, 300), 300 * 3},
 		"a union's memos":         {func(b *seek.Budget) { b.Spend(300); crowd.Seek(b, q) }, 300 + 1200 + 100},
-		"a recalled answer":       {func(b *seek.Budget) { b.Recall(set, q); b.Recall(set, q) }, 1},
+		"a window's edge":         {find(window.During(free(hourly), window.FromTo(free(intervalok.At()), free(hourly)))), 1},
+		"a small union's memos": {func(b *seek.Budget) {
+			seek.AnyOf(seek.Occurrences{Series: many[0]}, seek.Occurrences{Series: many[1]}).Stretch(b, q)
+		}, 1},
+		"a recalled answer": {func(b *seek.Budget) { b.Recall(set, q); b.Recall(set, q) }, 1},
 	} {
 		b := seek.NewBudget()
 		tt.work(b)

@@ -7,8 +7,9 @@ import "time"
 // of each union said. A thousand members then cost little more than the few
 // whose answers have been overtaken.
 //
-// Those memos are allocated, so a short query does without them. It has Recall,
-// which keeps one answer of one set in the Budget itself.
+// Those memos are allocated, so a short query does without them. It has what fits in the
+// Budget itself: the memos of two small unions of sets, one answer of one set for Recall, and
+// the last edge that a window has found.
 
 // A memo is a member's last answer, which holds for any start from from up to until.
 type memo struct {
@@ -50,6 +51,49 @@ func (b *Budget) memosOf(union *identity, members int, q *Query) []memo {
 		b.Spend(members)
 	}
 	return memos
+}
+
+// smallMemos are those of a union of a few sets, such as weekends and holidays.
+type smallMemos struct {
+	key   memoKey
+	memos [4]memo
+}
+
+// memosOfSets is memosOf, but has some for a small union from the start.
+func (b *Budget) memosOfSets(union *identity, members int, q *Query) []memo {
+	if members > len(b.small[0].memos) {
+		return b.memosOf(union, members, q)
+	}
+	key := memoKey{union, q.Dir, q.Zone}
+	for i := range b.small {
+		s := &b.small[i]
+		if i == b.smallUsed {
+			*s, b.smallUsed = smallMemos{key: key}, i+1
+		}
+		if s.key == key {
+			b.Spend(1)
+			return s.memos[:members]
+		}
+	}
+	return b.memosOf(union, members, q)
+}
+
+// A foundEdge is an occurrence at which a stretch has ended.
+type foundEdge struct {
+	series *Searcher
+	at     Instant
+	zone   *time.Location
+}
+
+// NoteEdge remembers that a series occurs at an instant, where a window is likely to be asked next.
+// The series is known by its place in the window.
+func (b *Budget) NoteEdge(series *Searcher, at Instant, q *Query) {
+	b.edge = foundEdge{series, at, q.Zone}
+}
+
+// AtEdge reports whether NoteEdge was last told that the series occurs at q's start.
+func (b *Budget) AtEdge(series *Searcher, q *Query) bool {
+	return b.edge == foundEdge{series, q.From, q.Zone}
 }
 
 // A recollection is the last answer that Recall got.

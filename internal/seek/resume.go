@@ -23,7 +23,11 @@ type resuming struct {
 func (s *resuming) Seek(b *Budget, q Query) Answer {
 	const long = 1000 // steps, which are worth an allocation to remember
 	key, before := memoKey{&s.identity, q.Dir, q.Zone}, b.used
-	known, ok := b.searched[key]
+	var known memo
+	var ok bool
+	if b.searched != nil { // even a nil map takes its time over such a key
+		known, ok = b.searched[key]
+	}
 	var a Answer
 	if ok && q.Dir.Before(q.From, known.until) {
 		a = s.resume(b, q, known)

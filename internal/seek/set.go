@@ -40,7 +40,7 @@ type anyOf struct {
 // does, to the first that opens.
 func (u *anyOf) Stretch(b *Budget, q Query) Stretch {
 	covered, free := q.From, q.Dir.End()
-	memos := b.memosOf(&u.identity, len(u.sets), &q)
+	memos := b.memosOfSets(&u.identity, len(u.sets), &q)
 	for i, set := range u.sets {
 		s := Stretch{Until: q.From}
 		switch {
@@ -67,8 +67,8 @@ func (u *anyOf) Stretch(b *Budget, q Query) Stretch {
 // Edge returns an instant short of which a series doesn't occur, for a set that
 // looks for the end of a stretch. Any such instant will do for that, so it takes
 // only a few steps.
-func Edge(b *Budget, s Searcher, q Query) Instant {
-	return b.Ask(s, q, firstAllowance).At
+func Edge(b *Budget, s Searcher, q Query) Answer {
+	return b.Ask(s, q, firstAllowance)
 }
 
 // Occurrences is the set of just the instants at which a series occurs.
