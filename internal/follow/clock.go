@@ -42,6 +42,9 @@ func (m *Marks) Pass(expected, now time.Time) (settled time.Time) {
 	if *m == (Marks{}) {
 		return settled
 	}
+	if m.Reached.Equal(expected) && !m.Reached.After(now) {
+		m.Reached = time.Time{} // it came by waiting, and a slot on the very mark may never have run
+	}
 	if now.Sub(expected) > span.Day {
 		now = now.Add(LongStep)
 	}
