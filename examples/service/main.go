@@ -70,9 +70,9 @@ func serve(ctx context.Context, folder string, listener net.Listener) error {
 // backup stands in for work that takes a while. A real one would name its output after the
 // slot, so that a repeat after a crash does no harm.
 func backup(ctx context.Context, slot time.Time) error {
+	log.Print("backing up for ", slot.Format(time.DateOnly))
 	select {
 	case <-time.After(time.Second):
-		log.Print("backed up for ", slot.Format(time.DateOnly))
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"log"
 	"net"
 	"net/http"
 	"os"
@@ -61,7 +62,20 @@ func (s running) await(text string) {
 	}
 }
 
+// A backupWatch is a log that is closed when the backup starts.
+type backupWatch chan struct{}
+
+func (w backupWatch) Write(line []byte) (int, error) {
+	if strings.Contains(string(line), "backing up") {
+		close(w)
+	}
+	return len(line), nil
+}
+
 func TestTheService(t *testing.T) {
+	backingUp := make(backupWatch)
+	log.SetOutput(backingUp)
+	defer log.SetOutput(os.Stderr)
 	folder := t.TempDir()
 	s := start(t, folder)
 	s.do("POST", "/run?job=report", 200, nil)
@@ -73,6 +87,7 @@ func TestTheService(t *testing.T) {
 	s.do("GET", "/", 403, func(req *http.Request) { req.Host = "example.com:80" })
 	s.do("POST", "/run?job=backup", 200, nil)
 	s.await("backup\n<td>running")
+	<-backingUp
 	s.stop()
 
 	s = start(t, folder)
