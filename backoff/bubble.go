@@ -13,7 +13,7 @@ import (
 // the bubble only in the first line of a stack trace. That is slow to get, but a program that
 // isn't a test never asks: only in a bubble does the time lack a monotonic reading.
 func bubble() string {
-	if now := time.Now(); now != now.Round(0) { //nolint:staticcheck // Equal ignores that reading.
+	if now := time.Now(); now != now.Round(0) { // Equal would ignore that reading
 		return ""
 	}
 	var trace [128]byte

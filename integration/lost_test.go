@@ -44,6 +44,7 @@ func expectRetries(t *testing.T, base http.RoundTripper, target, says string) {
 	}
 }
 
+//nolint:staticcheck // The transport is deprecated, but Kubernetes' clients use it.
 func TestAStreamThatXNetReportsAsResetIsRetried(t *testing.T) {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	server.EnableHTTP2 = true

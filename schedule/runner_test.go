@@ -304,7 +304,7 @@ func TestAPanicAndGoexitAreFailures(t *testing.T) {
 }
 
 func TestTheJobThatHasBeenDueLongestGoesFirst(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
+	withRig(t, func(_ *testing.T, r *rig) {
 		r.Workers = 1
 		for name, at := range map[string]time.Duration{"a": -3 * minute, "b": -2 * minute, "c": -minute, "d": minute, "e": 2 * minute} {
 			r.set(name, schedule.Plan{Series: intervalok.At(time.Now().Add(at)), OwedFrom: time.Now().Add(-hour)}, 5*minute)
@@ -329,14 +329,14 @@ func TestOneJobHoldsUpNoOther(t *testing.T) {
 	for _, slow := range []string{"load", "save", "notify", "series"} {
 		for workers := range 2 {
 			withRig(t, func(t *testing.T, r *rig) {
-				hold := func(call, name string) error {
+				r.store.before = func(call, name string) error {
 					if call == slow && name == "slow" && (call == "load" || time.Now().UTC().Hour() == 1) {
 						time.Sleep(70 * minute)
 					}
 					return nil
 				}
-				r.Workers, r.store.before = workers, hold
-				r.Notify = func(name string, _ schedule.Event) { _ = hold("notify", name) }
+				r.Workers = workers
+				r.Notify = func(name string, _ schedule.Event) { _ = r.store.before("notify", name) }
 				plan := everyHour
 				if slow == "series" {
 					plan.Series = sluggish{hourly}

@@ -196,7 +196,9 @@ func TestOnlyTheRowsOwnJobFollowsItsPlan(t *testing.T) {
 	sim.until("Jan 2 00h")
 	sim.expect("Jan 1 09h #1 on Jan 1 09h")
 	check(t, sim.remove(ctx, "acme"))
-	if err := sim.remove(ctx, "acme"); !errors.Is(err, sql.ErrNoRows) {
-		t.Errorf("a second remove: %v", err)
+	for _, customer := range []string{"acme", "nobody"} {
+		if err := sim.remove(ctx, customer); !errors.Is(err, sql.ErrNoRows) {
+			t.Errorf("removing %s, who isn't there: %v", customer, err)
+		}
 	}
 }
