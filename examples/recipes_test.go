@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"testing"
 	"testing/synctest"
@@ -14,7 +16,9 @@ import (
 	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/jitter"
 	"github.com/intervalok/intervalok/retry"
+	"github.com/intervalok/intervalok/retry/httpretry"
 	"github.com/intervalok/intervalok/schedule"
 	"github.com/intervalok/intervalok/spec"
 	"github.com/intervalok/intervalok/window"
@@ -180,6 +184,109 @@ func TestTheBackupRunsEveryNight(t *testing.T) {
 		err := plan.Run(ctx, func(context.Context, time.Time) error { runs++; return nil })
 		if runs != 7 || !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%d runs in a week, and then %v", runs, err)
+		}
+	})
+}
+
+func moveMonthly(stored schedule.State, was *time.Location, to *cron.Schedule) (schedule.Plan, error) {
+	if stored.Running || stored.Pending || !stored.Retry.FailedAt.IsZero() {
+		return schedule.Plan{}, errors.New("a month is unfinished: move the job when that has ended")
+	}
+	year, month, _ := stored.Next.In(was).Date()
+	return schedule.Plan{Series: to, CatchUp: schedule.CatchUpAll, OwedFrom: time.Date(year, month, 1, 0, 0, 0, 0, to.Location())}, nil
+}
+
+// billUntil follows a plan up to a time, and adds the month of each slot in a zone.
+func billUntil(plan schedule.Plan, s schedule.State, now, end time.Time, zone *time.Location, months *[]time.Month) schedule.State {
+	for now.Before(end) {
+		step := must(plan.Step(s, now))
+		s, now = step.State, now.Add(step.Wait)
+		if step.Run {
+			*months = append(*months, step.Slot.In(zone).Month())
+			s, _ = plan.Record(s, nil, now)
+		}
+	}
+	return s
+}
+
+func TestAMovedJobRunsOnceInEachMonth(t *testing.T) {
+	start, end := time.Date(2026, 12, 30, 0, 0, 0, 0, time.UTC), time.Date(2027, 4, 29, 0, 0, 0, 0, time.UTC)
+	texts := []string{"TZ=Pacific/Auckland 0 0 1 * *", "TZ=America/Los_Angeles 0 0 1 * *", "TZ=UTC 0 9 5 * *", "TZ=UTC 0 9 15 * *", "TZ=Asia/Tokyo 0 9 25 * *"}
+	for _, old := range texts {
+		for _, moved := range texts {
+			for day := 3; day < 70; day++ {
+				from, to, edit := cron.MustParse(old), cron.MustParse(moved), start.AddDate(0, 0, day)
+				var months []time.Month
+				stored := billUntil(schedule.Plan{Series: from}, schedule.State{}, start, edit, from.Location(), &months)
+				billUntil(must(moveMonthly(stored, from.Location(), to)), schedule.State{}, edit, end, to.Location(), &months)
+				if fmt.Sprint(months) != "[January February March April]" {
+					t.Fatalf("from %s to %s on %v: %v", old, moved, edit, months)
+				}
+			}
+		}
+	}
+}
+
+func awaitDeployment(ctx context.Context, url string) error {
+	return retry.Wait(ctx, func(ctx context.Context) (bool, error) {
+		req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+		if err != nil {
+			return retry.Done(err)
+		}
+		resp, err := http.DefaultClient.Do(req)
+		if err != nil {
+			return retry.Repeat(err)
+		}
+		defer resp.Body.Close()
+		if resp.StatusCode == http.StatusNotFound {
+			return retry.Repeat(&httpretry.StatusError{StatusCode: resp.StatusCode})
+		}
+		return retry.DoneUnlessMarkedTransient(httpretry.Check(resp))
+	}, retry.WithMaxElapsedTime(10*time.Minute), retry.WithAttemptTimeout(10*time.Second))
+}
+
+func TestAPollOutlastsA404ButNotA403(t *testing.T) {
+	for last, want := range map[int]string{200: "<nil>", 403: "HTTP 403 Forbidden"} {
+		statuses := make(chan int, 3)
+		for _, status := range []int{404, 503, last} {
+			statuses <- status
+		}
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(<-statuses) }))
+		if err := awaitDeployment(t.Context(), server.URL); fmt.Sprint(err) != want || len(statuses) > 0 {
+			t.Errorf("got %v, with %d answers to go", err, len(statuses))
+		}
+		server.Close()
+	}
+}
+
+func afterRandomDelay(longest time.Duration, job func(context.Context, time.Time) error) func(context.Context, time.Time) error {
+	return func(ctx context.Context, slot time.Time) error {
+		if retry.Attempt(ctx) > 1 { // a retry has its own delay
+			return job(ctx, slot)
+		}
+		select {
+		case <-time.After(jitter.Full(longest, nil)):
+			return job(ctx, slot)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+func TestEachRunHasADelayOfItsOwn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), 24*time.Hour+30*time.Minute)
+		defer cancel()
+		delays := map[time.Duration]bool{}
+		_ = schedule.Plan{Series: cron.MustParse("TZ=UTC @hourly")}.Run(ctx, afterRandomDelay(10*time.Minute, func(_ context.Context, slot time.Time) error {
+			delays[time.Since(slot)] = true
+			if time.Since(slot) > 10*time.Minute {
+				t.Errorf("%v ran at %v", slot, time.Now())
+			}
+			return nil
+		}))
+		if len(delays) != 24 {
+			t.Errorf("%d different delays", len(delays))
 		}
 	})
 }
