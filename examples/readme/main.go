@@ -3,28 +3,36 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log"
 	"os"
+	"os/exec"
 	"os/signal"
 	"time"
 
-	"github.com/intervalok/intervalok"
 	"github.com/intervalok/intervalok/backoff"
 	"github.com/intervalok/intervalok/cron"
+	"github.com/intervalok/intervalok/schedule"
 )
 
 func main() {
+	policy, errPolicy := backoff.ParsePolicy("equal base=1m cap=1h") // the delays between retries
+	dir, errDir := schedule.OpenDir("state")                         // what must survive a restart
+	r := schedule.Runner{Store: dir}
+	if err := errors.Join(errPolicy, errDir,
+		r.Set("backup", schedule.Plan{Series: cron.MustParse("30 2 * * *"), Retry: policy}, backup),
+		r.Set("hello", schedule.Plan{Series: cron.MustParse("@every 5s")}, hello),
+	); err != nil {
+		log.Fatal(err)
+	}
+	defer dir.Close()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	schedule := cron.MustParse("*/5 * * * * *") // every 5 seconds; "30 2 * * *" is every night
-	bi := backoff.NewFullJitterBackoffInterval(time.Second)
-
-	for range intervalok.Each(ctx, intervalok.Earliest(schedule, bi)) {
-		if err := os.Rename("inbox.csv", "done.csv"); err != nil { // your job
-			bi.Next()
-			log.Print(bi.WrapError(err)) // ... no such file or directory (attempt 1, retry in 412ms)
-			continue
-		}
-		bi.Reset()
-	}
+	log.Print(r.Run(ctx))
 }
+
+func backup(ctx context.Context, slot time.Time) error { // a retry after midnight keeps its slot's date
+	return exec.CommandContext(ctx, "tar", "czf", slot.Format(time.DateOnly)+".tgz", "data").Run()
+}
+
+func hello(context.Context, time.Time) error { log.Print("hello"); return nil }

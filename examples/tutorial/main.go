@@ -4,9 +4,7 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"io/fs"
 	"log"
 	"os"
 	"os/signal"
@@ -53,9 +51,8 @@ func retryLoop(ctx context.Context) error {
 	}
 	bi := policy.New()
 	for err := upload(); err != nil; err = upload() {
-		bi.Next() // records the failure, and picks the delay
 		log.Print(bi.WrapError(err))
-		if err := bi.Wait(ctx); err != nil {
+		if err := bi.Sleep(ctx); err != nil {
 			return err
 		}
 	}
@@ -99,35 +96,18 @@ func run(ctx context.Context, series intervalok.Series) error {
 	if err != nil {
 		return err
 	}
-	state, err := load()
+	dir, err := schedule.OpenDir("state")
 	if err != nil {
 		return err
 	}
+	defer dir.Close()
 
-	plan := schedule.Plan{Series: series, Retry: policy}
+	r := schedule.Runner{Store: dir, Notify: func(name string, e schedule.Event) { log.Print(name, ": ", e) }}
 	job := func(context.Context, time.Time) error { return upload() }
-	return plan.Run(ctx, job,
-		schedule.WithState(state), schedule.WithSave(save),
-		schedule.WithNotify(func(e schedule.Event) { log.Print(e) }))
-}
-
-func save(state schedule.State) error {
-	data, err := json.Marshal(state)
-	if err != nil {
+	if err := r.Set("upload", schedule.Plan{Series: series, Retry: policy}, job); err != nil {
 		return err
 	}
-	return os.WriteFile("state.json", data, 0o600)
-}
-
-func load() (state schedule.State, err error) {
-	data, err := os.ReadFile("state.json")
-	if errors.Is(err, fs.ErrNotExist) {
-		return state, nil // the first start
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &state)
-	}
-	return state, err
+	return r.Run(ctx)
 }
 
 func withHolidays(ctx context.Context) error {
