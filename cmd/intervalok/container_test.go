@@ -22,21 +22,25 @@ import (
 func TestDrain(t *testing.T) {
 	const work = "echo ready; sleep 0.3; echo finished; "
 	for _, tt := range []struct{ flags, script, then, ending, state string }{
-		{"--cron @yearly --now --drain 1m", work, "finished", "exit status 0", "succeeded"},
-		{"--cron @yearly --now --drain 1m --retry 1h", work + "false", "finished", "exit status 0", `"attempt":1`},
-		{"--cron @yearly --now --drain 1m --attempts 1", work + "false", "finished", "exit status 0", "running"},
-		{"--cron @yearly --now --drain 10ms", "echo ready; sleep 30", "unfinished", "exit status 143", "running"},
-		{"--cron @yearly --now --drain 10ms --kill-after 10ms", "trap '' TERM; echo ready; sleep 30", "killed", "exit status 143", "running"},
-		{"--cron @yearly --now --drain 10ms", "trap 'exit 0' TERM; echo ready; sleep 30 & wait", "unfinished", "exit status 143", "running"},
-		{"--cron @yearly --now --drain 0s", "true", "stopped", "exit status 0", "succeeded"},
-		{"--cron @yearly --now", "true", "stopped", "exit status 143", "succeeded"},
+		{"--now --drain 1m", work, "finished", "exit status 0", "succeeded"},
+		{"--now --drain 1m --retry 1h", work + "false", "finished", "exit status 0", `"attempt":1`},
+		{"--now --drain 1m --attempts 1", work + "false", "finished", "exit status 0", "running"},
+		{"--now --drain 10ms", "echo ready; sleep 30", "unfinished", "exit status 143", "running"},
+		{"--now --drain 10ms --kill-after 10ms", "trap '' TERM; echo ready; sleep 30", "killed", "exit status 143", "running"},
+		{"--now --drain 10ms", "trap 'exit 0' TERM; echo ready; sleep 30 & wait", "unfinished", "exit status 143", "running"},
+		{"--now --drain 0s", "true", "stopped", "exit status 0", "succeeded"},
+		{"--now", "true", "stopped", "exit status 143", "succeeded"},
 		{"--drain 1m", work, "finished", "exit status 0", "succeeded"},
 		{"--drain 1m", work + "exit 3", "finished", "exit status 3", `"attempt":1`},
 	} {
 		t.Run(tt.flags+" "+tt.script, func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
-			cmd, line := launch(t, dir, append(strings.Fields("run --state job.json "+tt.flags), "--", "sh", "-c", tt.script)...)
+			args := strings.Fields("run --state job.json " + tt.flags)
+			if slices.Contains(args, "--now") {
+				args = append(args, "--cron", "0 0 0 1 1 * 9000") // a slot that is near would end the retries
+			}
+			cmd, line := launch(t, dir, append(args, "--", "sh", "-c", tt.script)...)
 			line()
 			check(t, cmd.Process.Signal(syscall.SIGTERM))
 			then, how := line(), ending(cmd)

@@ -118,8 +118,11 @@ func (f *fleet) add(customer, expr string) {
 	check(f.t, f.create(f.t.Context(), customer, at(expr), time.Now()))
 }
 
+// farOff has no slot that could come during a test, whatever day that runs on.
+const farOff = "0 0 0 1 1 * 9000"
+
 func (f *fleet) addDueNow(customer string) {
-	f.add(customer, "@yearly")
+	f.add(customer, farOff)
 	check(f.t, f.runNow(f.t.Context(), customer))
 }
 
@@ -132,7 +135,7 @@ func TestNoRowHoldsUpTheOthers(t *testing.T) {
 			_, err := f.db.Exec(`UPDATE plans SET ` + damage)
 			check(t, err)
 		}
-		f.add("acme", "@yearly")
+		f.add("acme", farOff)
 		f.startWorker()
 		f.await(1, `customer \"martian\": spec: zone`)
 		f.await(1, `customer \"damaged\": `)
