@@ -32,7 +32,14 @@ type Budget struct {
 
 // budgets spares each query an allocation: a pointer that is passed to an
 // interface's method can't stay on the stack.
-var budgets = sync.Pool{New: func() any { return &Budget{small: new([2]smallMemos)} }}
+var budgets = sync.Pool{New: func() any {
+	both := new(struct {
+		budget Budget
+		small  [2]smallMemos
+	})
+	both.budget.small = &both.small
+	return &both.budget
+}}
 
 // NewBudget returns a full budget. Release it after the query.
 func NewBudget() *Budget {
