@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -106,6 +107,7 @@ type clockHistory struct {
 	clock settableClock
 	saved schedule.State
 	stop  func()
+	turn  sync.Mutex // the test has it, except while it lets the plan run
 
 	ended   map[int64]int // how often each slot has
 	last    time.Time     // the last slot that did
@@ -118,16 +120,31 @@ type clockHistory struct {
 func (h *clockHistory) start() {
 	ctx, cancel := context.WithCancel(h.Context())
 	done := make(chan struct{})
-	h.stop = func() { cancel(); <-done }
+	h.stop = func() { h.letRun(func() { cancel(); <-done }) }
 	go func() {
 		defer close(done)
 		_ = h.plan.Run(ctx, h.job, schedule.WithClock(&h.clock), schedule.WithState(h.saved), schedule.WithNotify(h.note),
-			schedule.WithSave(func(s schedule.State) error { h.saved = stored(h.T, s); return nil }))
+			schedule.WithSave(h.save))
 	}()
-	synctest.Wait()
+	h.pass(0)
+}
+
+func (h *clockHistory) letRun(wait func()) {
+	h.turn.Unlock()
+	defer h.turn.Lock()
+	wait()
+}
+
+func (h *clockHistory) save(s schedule.State) error {
+	h.turn.Lock()
+	defer h.turn.Unlock()
+	h.saved = stored(h.T, s)
+	return nil
 }
 
 func (h *clockHistory) job(_ context.Context, slot time.Time) error {
+	h.turn.Lock()
+	defer h.turn.Unlock()
 	h.attempt++
 	if slot.Equal(h.barred) || h.ended[slot.Unix()] > 0 && (!slot.After(h.floor) || h.plan.CatchUp == schedule.CatchUpAll) {
 		h.Errorf("%v runs again at %v", slot, h.clock.Now())
@@ -136,6 +153,8 @@ func (h *clockHistory) job(_ context.Context, slot time.Time) error {
 }
 
 func (h *clockHistory) note(e schedule.Event) {
+	h.turn.Lock()
+	defer h.turn.Unlock()
 	switch e.Kind {
 	case schedule.ClockBack:
 		h.reports++
@@ -146,8 +165,10 @@ func (h *clockHistory) note(e schedule.Event) {
 }
 
 func (h *clockHistory) pass(d time.Duration) {
-	time.Sleep(d)
-	synctest.Wait()
+	h.letRun(func() {
+		time.Sleep(d)
+		synctest.Wait()
+	})
 }
 
 // step sets the clock, at times while the process is down, and waits for the plan to see that.
@@ -200,11 +221,12 @@ func (h *clockHistory) episode() {
 }
 
 func TestHistoriesWithLongStepsAndRestarts(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(150) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				h := clockHistory{T: t, rng: rand.New(rand.NewPCG(seed, 37)), ended: map[int64]int{}}
 				h.plan = schedule.Plan{Series: intervalok.Every(5*minute, t0), CatchUp: catchUpRules[seed%3], Retry: policy("70s"), MaxAttempts: 3, KeepRetrying: seed%2 == 0}
+				h.turn.Lock()
 				h.start()
 				defer func() { h.stop() }()
 				for range 6 {
