@@ -184,11 +184,17 @@ func Advance(s Searcher, q Query) Answer {
 	}
 	b := NewRenewingBudget()
 	defer b.Release()
-	b.RenewUntil(func() bool {
+	a, _ = seekUntilMoved(b, s, q)
+	return a
+}
+
+// seekUntilMoved renews the budget until the search finds an occurrence or gets beyond its start.
+func seekUntilMoved(b *Budget, s Searcher, q Query) (a Answer, moved bool) {
+	moved = b.RenewUntil(func() bool {
 		a = s.Seek(b, q)
 		return a.Found || a.At != q.From
 	})
-	return a
+	return a, moved
 }
 
 // Distance answers UntilNext or SincePrev. To these, giving up is the same as none.
@@ -223,11 +229,7 @@ func Count(s Searcher, from, to time.Time) int {
 // renews itself, and reports whether it found an occurrence within the limit.
 func Reach(b *Budget, s Searcher, q Query) (Instant, bool) {
 	for !q.Past(q.From) && b.MayContinue() {
-		var a Answer
-		moved := b.RenewUntil(func() bool {
-			a = s.Seek(b, q)
-			return a.Found || a.At != q.From
-		})
+		a, moved := seekUntilMoved(b, s, q)
 		if a.Found || !moved {
 			return a.At, q.Holds(a)
 		}
