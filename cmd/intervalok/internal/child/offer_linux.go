@@ -17,10 +17,7 @@ import (
 // them all. Only then do we take them, and offer the next. If the attempt ends first, we take as
 // many as the command has read. After 64 KiB the command is plainly a reader, and we read ahead.
 
-const (
-	offered   = 64 << 10
-	largePipe = 1 << 20
-)
+const offered = 64 << 10
 
 // enlarge lets a pipe take more at once, which is quicker.
 func enlarge(pipe *os.File) {

@@ -21,7 +21,4 @@ func (*offering) run(*spool) (at int64, more bool, _ error) { return 0, true, ni
 
 func (*offering) end() {}
 
-// largePipe is at least the size of any pipe.
-const largePipe = 1 << 20
-
 func enlarge(*os.File) {}

@@ -25,6 +25,9 @@ const guardedLimit = 256 << 20
 // chunkSize is how much of a stream is moved at once.
 const chunkSize = 256 << 10
 
+// largePipe is the size that enlarge asks for, and so at least that of any of our pipes.
+const largePipe = 1 << 20
+
 // A scratch keeps a stream in a temporary file, which is made when the first byte comes.
 type scratch struct {
 	file    *os.File
