@@ -27,9 +27,9 @@ type snapshot struct {
 }
 
 func (e *entry) snapshot() snapshot {
-	s := snapshot{Status: Status{e.state.unpack(), e.due, errors.Join(e.storeErr, e.err)}, plan: e.plan, ended: e.ended}
-	if e.storeErr == nil {
-		s.Err = e.err
+	s := snapshot{Status: Status{e.state.unpack(), e.due, e.err}, plan: e.plan, ended: e.ended}
+	if e.storeErr != nil {
+		s.Err = errors.Join(e.storeErr, e.err)
 	}
 	s.State.Paused = e.paused()
 	s.running = e.attempting || e.holder != nil && s.State.Running
