@@ -14,8 +14,9 @@ import (
 // and safe to share. A nil or zero Schedule never fires.
 //
 // Its zone is that of its CRON_TZ= or TZ= prefix, else that of [WithLocation],
-// else UTC under WithDialect(EventBridge), else that of the time passed in. Results come in the zone of the time passed
-// in. There is no search horizon: "none" is exact, for the years 1 to 9999.
+// else UTC under WithDialect(EventBridge), else that of the time passed in. Results
+// come in the zone of the time passed in. There is no search horizon: "none" is
+// exact, for the years 1 to 9999.
 type Schedule struct {
 	cal   civil.Calendar
 	every *interval // for @every and rate(), in place of cal

@@ -34,15 +34,6 @@ type executor struct {
 	jobCtx context.Context // which ends a drain later
 }
 
-func newExecutor() *executor { return &executor{decision: decision{unstarted: new(State)}} }
-
-// runUnder sets the contexts, until stop is called.
-func (x *executor) runUnder(ctx context.Context) (stop func()) {
-	x.ctx = ctx
-	x.jobCtx, stop = outlasting(ctx, x.drain)
-	return stop
-}
-
 // outlasting returns a context that has ctx's values, and ends d after it does.
 func outlasting(ctx context.Context, d time.Duration) (_ context.Context, stop func()) {
 	if d == 0 {

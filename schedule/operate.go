@@ -11,9 +11,9 @@ import (
 // as usual. To run once at the start and then on schedule, pass it to [WithState].
 //
 // The run is a slot of its own, whose time is now. It is retried like any other and waits
-// out a blackout, but it overrides a server's hint, and MaxLateness doesn't drop it. It takes the place of the slots that are
-// owed, and of one that is waiting for a retry. The next step reports those as missed. The
-// scheduled slots after it are unchanged.
+// out a blackout, but it overrides a server's hint, and MaxLateness doesn't drop it. It takes the
+// place of the slots that are owed, and of one that is waiting for a retry. The next step reports
+// those as missed. The scheduled slots after it are unchanged.
 //
 // Under [CatchUpAll] it replaces nothing. If a slot is waiting for a retry, or is owed and
 // within MaxLateness, that slot runs at once and no other is added.

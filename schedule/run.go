@@ -41,7 +41,8 @@ func WithDrain(d time.Duration) Option { return func(x *executor) { x.drain = d 
 //
 // It looks at the wall clock at least every 30 seconds, so the job runs within
 // that time of a suspend, a step forward, or an occurrence that a live series
-// has gained. The package's comment says what it does when the clock is set back. [retry.Attempt] gives the job the number of its attempt.
+// has gained. The package's comment says what it does when the clock is set back.
+// [retry.Attempt] gives the job the number of its attempt.
 //
 // Ending ctx costs no slot its last attempt: if the job then returns ctx's
 // error, or one that would make the slot give up, the attempt isn't recorded
@@ -49,8 +50,8 @@ func WithDrain(d time.Duration) Option { return func(x *executor) { x.drain = d 
 // say that this was no crash, so the save func must work after ctx has ended.
 // To let the attempt finish instead, use [WithDrain].
 func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.Time) error, opts ...Option) error {
-	x := newExecutor()
-	x.plan = p
+	x := &executor{ctx: ctx}
+	x.plan, x.unstarted = p, new(State)
 	for _, opt := range opts {
 		opt(x)
 	}
@@ -66,7 +67,9 @@ func (p Plan) Run(ctx context.Context, job func(ctx context.Context, slot time.T
 	if x.drain < 0 {
 		return fmt.Errorf("schedule: WithDrain(%v): must not be negative", x.drain)
 	}
-	defer x.runUnder(ctx)()
+	var stop func()
+	x.jobCtx, stop = outlasting(ctx, x.drain)
+	defer stop()
 	return x.run(job)
 }
 
